@@ -1,0 +1,52 @@
+"""Alembic migrations. One must work beside the previous release's pods."""
+
+from pathlib import Path
+
+import sqlalchemy as sa
+
+from roomy_core.db import Database
+from roomy_core.errors import Unavailable
+
+HEAD = "0001"
+_LOCK = 0x526F6F6D79
+
+
+async def migrate(db: Database) -> None:
+    """Bring the database to this release's schema, in one transaction. Safe to run from several processes."""
+    async with db.engine.connect() as connection:
+        await connection.run_sync(_upgrade)
+
+
+async def require_schema(db: Database) -> None:
+    """Refuse to serve a database that has not been migrated. A newer schema is fine: that is a rollout."""
+    async with db.engine.connect() as connection:
+        if await connection.run_sync(_version) < HEAD:
+            raise Unavailable("not_migrated", "The database's schema is missing or old. Run `roomy migrate` first.")
+
+
+def _version(connection: sa.Connection) -> str:
+    if not sa.inspect(connection).has_table("alembic_version"):
+        return ""
+    return connection.scalar(sa.text("SELECT version_num FROM alembic_version")) or ""
+
+
+def _upgrade(connection: sa.Connection) -> None:
+    if _version(connection) >= HEAD:
+        return
+    # Imported here because Alembic is slow to load, and most starts have nothing to migrate.
+    from alembic import command
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": connection})
+    config.set_main_option("script_location", str(Path(__file__).parent).replace("%", "%%"))
+    if connection.dialect.name == "sqlite":
+        connection.exec_driver_sql("BEGIN IMMEDIATE")
+    else:
+        connection.exec_driver_sql("BEGIN")
+        connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_LOCK})")
+    try:
+        command.upgrade(config, "head")
+    except BaseException:
+        connection.exec_driver_sql("ROLLBACK")
+        raise
+    connection.exec_driver_sql("COMMIT")

@@ -1,0 +1,30 @@
+"""The router's tables. Only the router writes them."""
+
+import sqlalchemy as sa
+
+from roomy_core.tables.schema import Id, column, optional, scoped_table, stamp
+
+# One row for each attempt. Costs outlive conversations, so `run_id` is no foreign key.
+llm_calls = scoped_table(
+    "llm_calls",
+    "call",
+    column("call_id", Id),
+    optional("run_id", Id),
+    column("scope"),
+    column("name"),
+    column("role"),
+    column("provider"),
+    column("model"),
+    column("status"),  # completed, failed, refused or cancelled
+    column("fallback", sa.Boolean),
+    optional("error_code"),
+    column("input_tokens", sa.Integer, 0),
+    column("output_tokens", sa.Integer, 0),
+    column("cached_tokens", sa.Integer, 0),
+    optional("cost_usd", sa.Double),
+    optional("first_text_ms", sa.Integer),
+    column("latency_ms", sa.Integer),
+    stamp("started_at"),
+    sa.Index(None, "workspace_id", "run_id"),
+    root=True,
+)

@@ -1,0 +1,1 @@
+"""Reviews by the Senior Editor."""

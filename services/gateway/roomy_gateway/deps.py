@@ -1,0 +1,97 @@
+"""What a route can ask for: the gateway's collaborators and the signed-in caller."""
+
+from contextlib import AbstractAsyncContextManager
+from dataclasses import dataclass
+from typing import Annotated
+
+from fastapi import Depends, Request
+from sqlalchemy import bindparam
+
+from roomy_core.accounts import hash_secret
+from roomy_core.db import Database, Tx, select
+from roomy_core.errors import Forbidden, NotFound, Unauthenticated
+from roomy_core.rpc import Peer
+from roomy_core.tables.accounts import callers
+from roomy_core.tables.schema import now
+from roomy_gateway.runs.orchestrators import Orchestrators
+from roomy_gateway.schemas import refuse_unstorable
+from roomy_gateway.settings import GatewaySettings
+
+SESSION_COOKIE = "roomy_session"
+
+_BY_SECRET = select(callers).where(callers.c.secret_hash == bindparam("hash"), callers.c.kind == bindparam("as_kind"))
+
+
+@dataclass(frozen=True)
+class Gateway:
+    settings: GatewaySettings
+    db: Database
+    orchestrators: Orchestrators
+    router: Peer
+
+
+@dataclass(frozen=True)
+class Principal:
+    """A member of one workspace. Its transactions see that workspace alone."""
+
+    gateway: Gateway
+    workspace_id: str
+    user_id: str
+    member_id: str
+    credential_id: str
+    role: str
+    operator: bool
+    in_browser: bool
+    active_novel_id: str | None
+
+    def read(self) -> AbstractAsyncContextManager[Tx]:
+        return self.gateway.db.read(self.workspace_id)
+
+    def write(self) -> AbstractAsyncContextManager[Tx]:
+        return self.gateway.db.write(self.workspace_id)
+
+
+async def authenticate(request: Request) -> Principal:
+    gateway: Gateway = request.app.state.gateway
+    scheme, _, secret = request.headers.get("authorization", "").partition(" ")
+    kind = "token"
+    if scheme.lower() != "bearer":
+        kind, secret = "session", request.cookies.get(SESSION_COOKIE, "")
+    found = await gateway.db.peek(_BY_SECRET, hash=hash_secret(secret), as_kind=kind) if secret else ()
+    if not found or (found[0].expires_at and found[0].expires_at < now()):
+        raise Unauthenticated("not_signed_in", "Sign in, or send a valid API token as `Authorization: Bearer`.")
+    if "\x00" in request.scope["path"]:
+        raise NotFound("not_found", "No id holds a NUL character.")
+    if request.scope["query_string"]:
+        refuse_unstorable([value for _, value in request.query_params.multi_items()])
+    row = found[0]
+    return Principal(
+        gateway=gateway,
+        workspace_id=row.workspace_id,
+        user_id=row.user_id,
+        member_id=row.member_id,
+        credential_id=row.credential_id,
+        role=row.role,
+        operator=row.operator,
+        in_browser=kind == "session",
+        active_novel_id=row.active_novel_id,
+    )
+
+
+Caller = Annotated[Principal, Depends(authenticate)]
+
+
+async def require_owner(caller: Caller) -> Principal:
+    if caller.role != "owner":
+        raise Forbidden("owner_only", "Only an owner of this workspace can do that.")
+    return caller
+
+
+async def require_operator(caller: Caller) -> Principal:
+    if not caller.operator:
+        raise Forbidden("operator_only", "Only an operator of this installation can do that.")
+    return caller
+
+
+Owner = Annotated[Principal, Depends(require_owner)]
+Operator = Annotated[Principal, Depends(require_operator)]

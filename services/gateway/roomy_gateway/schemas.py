@@ -1,0 +1,58 @@
+"""Shapes that every part of the API shares."""
+
+from collections.abc import Callable, Sequence
+from typing import Annotated, Any, Generic, TypeVar
+
+from fastapi import Query
+from pydantic import BaseModel, ConfigDict, model_validator
+
+from roomy_core.errors import Invalid
+from roomy_core.text import UNSTORABLE
+
+T = TypeVar("T")
+Limit = Annotated[int, Query(ge=1, le=1000)]
+
+
+def refuse_unstorable(value: object) -> None:
+    pending = [value]
+    while pending:
+        item = pending.pop()
+        if isinstance(item, str):
+            if found := UNSTORABLE.search(item):
+                what = "a NUL character" if found[0] == "\x00" else "half of a surrogate pair"
+                detail = f"The text holds {what} at position {found.start()}. Remove it and send again."
+                raise Invalid("invalid_character", detail)
+        elif isinstance(item, dict):
+            pending += [*item, *item.values()]
+        elif isinstance(item, list):
+            pending += item
+
+
+class Body(BaseModel):
+    """The base of every request body."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _storable(cls, data: Any) -> Any:
+        refuse_unstorable(data)
+        return data
+
+
+class Reply(BaseModel):
+    """The base of every reply. It can be validated straight from a row."""
+
+    model_config = ConfigDict(from_attributes=True, json_schema_serialization_defaults_required=True)
+
+
+class Page(Reply, Generic[T]):
+    items: list[T]
+    next: str | None = None
+
+
+def page(items: Sequence[T], limit: int, cursor: Callable[[T], str]) -> Page[T]:
+    """Make a page from a query that asked for `limit + 1` rows."""
+    return Page(items=list(items[:limit]), next=cursor(items[limit - 1]) if len(items) > limit else None)
+
+
+class Accepted(Reply):
+    run_id: str
