@@ -85,9 +85,9 @@ class LocalPostgres(LocalServer):
     def __init__(self, *, durable=False):
         super().__init__()
         debian = sorted(Path("/usr/lib/postgresql").glob("*/bin/initdb"))
-        initdb = shutil.which("initdb") or (debian and debian[-1])
+        initdb = debian[-1] if debian else shutil.which("initdb")
         assert initdb, "Install PostgreSQL's server programs, or start a Docker engine."
-        self.bin, self.durable = Path(initdb).parent, durable
+        self.bin, self.durable = Path(initdb).resolve().parent, durable
         self.url = f"postgresql://postgres@127.0.0.1:{self.port}/postgres"
         create = [initdb, "-D", "data", "-U", "postgres", "-A", "trust", "-E", "UTF8", "--locale=C.UTF-8", "--no-sync"]
         subprocess.run(create, cwd=self.folder, check=True, capture_output=True, **self.as_user)
