@@ -11,6 +11,7 @@ from roomy_core.db import Database
 from roomy_core.migrations import migrate
 from tests.support import servers
 from tests.support.author import Author
+from tests.support.provider import ScriptedProvider
 
 settings.register_profile(
     "roomy", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
@@ -72,9 +73,30 @@ async def db(new_database, dialect):
 
 
 @pytest.fixture(scope="session")
-async def roomy(db):
+async def provider_server():
+    async with ScriptedProvider() as server:
+        yield server
+
+
+@pytest.fixture
+async def provider(provider_server):
+    """The model behind `roomy`, with the default script and no requests yet."""
+    provider_server.reset()
+    yield provider_server
+    provider_server.reset()
+
+
+@pytest.fixture(scope="session")
+def routes_file(provider_server, tmp_path_factory):
+    path = tmp_path_factory.mktemp("routes") / "routes.toml"
+    path.write_text(provider_server.routes())
+    return path
+
+
+@pytest.fixture(scope="session")
+async def roomy(db, routes_file):
     """The URL of all four services, running in this process on each kind of database in turn."""
-    async with together(db, LocalBus(), runs_per_minute=0) as url:
+    async with together(db, LocalBus(), runs_per_minute=0, routes=routes_file) as url:
         yield url
 
 
