@@ -38,6 +38,7 @@ async def add_credential(
     name: str = "",
     active_novel_id: str | None = None,
     expires_at: datetime | None = None,
+    token_hash: str | None = None,
 ) -> str:
     credential_id = new_id()
     await tx.add(
@@ -50,6 +51,7 @@ async def add_credential(
             "name": name,
             "active_novel_id": active_novel_id,
             "expires_at": expires_at,
+            "token_hash": token_hash,
         },
     )
     return credential_id

@@ -20,6 +20,7 @@ users = installation_table(
     column("name", default=""),
     optional("email"),
     column("operator", sa.Boolean, False),
+    optional("last_workspace_id", Id),
     stamp(),
 )
 
@@ -53,7 +54,21 @@ credentials = scoped_table(
     column("secret_hash", Id, unique=True),
     column("name", default=""),
     optional("active_novel_id", Id),
+    # For a session that was opened with a token. Revoking the token ends the session.
+    sa.Column("token_hash", Id, sa.ForeignKey("credentials.secret_hash", ondelete="CASCADE"), index=True),
     optional("expires_at", Timestamp),
+    stamp(),
+)
+
+invitations = scoped_table(
+    "invitations",
+    "invitation",
+    # An invitation leaves with the owner who made it.
+    parent("member_id", members),
+    column("secret_hash", Id, unique=True),
+    column("role"),
+    column("note", default=""),
+    column("expires_at", Timestamp),
     stamp(),
 )
 
@@ -63,6 +78,7 @@ callers = crossing(
         credentials.c.secret_hash,
         credentials.c.id.label("credential_id"),
         credentials.c.kind,
+        credentials.c.token_hash,
         credentials.c.active_novel_id,
         credentials.c.expires_at,
         credentials.c.workspace_id,
@@ -71,4 +87,23 @@ callers = crossing(
         members.c.role,
         users.c.operator,
     ).select_from(credentials.join(members).join(users)),
+)
+
+memberships = crossing(
+    "memberships",
+    sa.select(
+        members.c.user_id, members.c.id.label("member_id"), members.c.workspace_id, members.c.role, workspaces.c.name
+    ).select_from(members.join(workspaces)),
+)
+
+invitation_links = crossing(
+    "invitation_links",
+    sa.select(
+        invitations.c.secret_hash,
+        invitations.c.id,
+        invitations.c.workspace_id,
+        invitations.c.role,
+        invitations.c.expires_at,
+        workspaces.c.name,
+    ).select_from(invitations.join(workspaces, workspaces.c.id == invitations.c.workspace_id)),
 )

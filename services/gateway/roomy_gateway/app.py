@@ -3,14 +3,16 @@
 from importlib.metadata import version
 from pathlib import Path
 
+import sqlalchemy as sa
 from fastapi import APIRouter, Depends, FastAPI
 from opentelemetry.trace import TracerProvider
 
 from roomy_gateway import problems
 from roomy_gateway.accounts.routes import router as accounts
+from roomy_gateway.accounts.sign_in import router as sign_in
 from roomy_gateway.chat.routes import router as chat
 from roomy_gateway.credits.routes import router as credit_routes
-from roomy_gateway.deps import authenticate
+from roomy_gateway.deps import Public, authenticate
 from roomy_gateway.dictation.routes import router as dictation
 from roomy_gateway.editorial.routes import router as editorial
 from roomy_gateway.novels.routes import router as novels
@@ -64,9 +66,16 @@ def create_app(tracer_provider: TracerProvider | None = None) -> FastAPI:
     for feature in FEATURES:
         api.include_router(feature)
     app.include_router(api)
+    app.include_router(sign_in)
 
     @app.get("/healthz", include_in_schema=False)
     async def alive() -> str:
+        return "ok"
+
+    @app.get("/readyz", include_in_schema=False)
+    async def ready(gateway: Public) -> str:
+        """Only the database counts: without the other services, authors can still read and write."""
+        await gateway.db.peek(sa.text("SELECT 1"))
         return "ok"
 
     app.frontend("/", directory=Path(__file__).parent / "static", check_dir=False)

@@ -8,7 +8,7 @@ from fastapi import Depends, Request
 from sqlalchemy import bindparam
 
 from roomy_core.accounts import hash_secret
-from roomy_core.db import Database, Tx, select
+from roomy_core.db import Database, Row, Tx, select
 from roomy_core.errors import Forbidden, NotFound, Unauthenticated
 from roomy_core.rpc import Peer
 from roomy_core.tables.accounts import callers
@@ -16,8 +16,6 @@ from roomy_core.tables.schema import now
 from roomy_gateway.runs.orchestrators import Orchestrators
 from roomy_gateway.schemas import refuse_unstorable
 from roomy_gateway.settings import GatewaySettings
-
-SESSION_COOKIE = "roomy_session"
 
 _BY_SECRET = select(callers).where(callers.c.secret_hash == bindparam("hash"), callers.c.kind == bindparam("as_kind"))
 
@@ -43,6 +41,8 @@ class Principal:
     operator: bool
     in_browser: bool
     active_novel_id: str | None
+    # The API token behind this request: the one it carries, or the one that opened its session.
+    token_hash: str | None = None
 
     def read(self) -> AbstractAsyncContextManager[Tx]:
         return self.gateway.db.read(self.workspace_id)
@@ -51,20 +51,24 @@ class Principal:
         return self.gateway.db.write(self.workspace_id)
 
 
+async def find_credential(db: Database, kind: str, secret: str) -> Row:
+    found = await db.peek(_BY_SECRET, hash=hash_secret(secret), as_kind=kind) if secret else ()
+    if not found or (found[0].expires_at and found[0].expires_at < now()):
+        raise Unauthenticated("not_signed_in", "Sign in, or send a valid API token as `Authorization: Bearer`.")
+    return found[0]
+
+
 async def authenticate(request: Request) -> Principal:
     gateway: Gateway = request.app.state.gateway
     scheme, _, secret = request.headers.get("authorization", "").partition(" ")
     kind = "token"
     if scheme.lower() != "bearer":
-        kind, secret = "session", request.cookies.get(SESSION_COOKIE, "")
-    found = await gateway.db.peek(_BY_SECRET, hash=hash_secret(secret), as_kind=kind) if secret else ()
-    if not found or (found[0].expires_at and found[0].expires_at < now()):
-        raise Unauthenticated("not_signed_in", "Sign in, or send a valid API token as `Authorization: Bearer`.")
+        kind, secret = "session", request.cookies.get(gateway.settings.session_cookie, "")
+    row = await find_credential(gateway.db, kind, secret)
     if "\x00" in request.scope["path"]:
         raise NotFound("not_found", "No id holds a NUL character.")
     if request.scope["query_string"]:
         refuse_unstorable([value for _, value in request.query_params.multi_items()])
-    row = found[0]
     return Principal(
         gateway=gateway,
         workspace_id=row.workspace_id,
@@ -75,9 +79,17 @@ async def authenticate(request: Request) -> Principal:
         operator=row.operator,
         in_browser=kind == "session",
         active_novel_id=row.active_novel_id,
+        token_hash=row.token_hash if kind == "session" else row.secret_hash,
     )
 
 
+async def _gateway(request: Request) -> Gateway:
+    gateway: Gateway = request.app.state.gateway
+    return gateway
+
+
+# For the few routes that come before sign-in.
+Public = Annotated[Gateway, Depends(_gateway)]
 Caller = Annotated[Principal, Depends(authenticate)]
 
 

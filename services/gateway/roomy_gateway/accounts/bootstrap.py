@@ -1,13 +1,40 @@
-from roomy_core.accounts import add_credential, found_workspace
-from roomy_core.db import Database, select
-from roomy_core.tables.accounts import users
+"""The first owner, whose API token comes from the settings."""
+
+from contextlib import suppress
+
+from sqlalchemy.exc import IntegrityError
+
+from roomy_core.accounts import add_credential, hash_secret
+from roomy_core.db import Database, Tx, delete, select, update
+from roomy_core.ids import new_id
+from roomy_core.tables.accounts import credentials, members, users, workspaces
 
 FIRST_WORKSPACE = "00000000-0000-7000-8000-000000000001"
 FIRST_OWNER = "bootstrap"
+# Kept for the token that the settings give.
+TOKEN_NAME = "ROOMY_BOOTSTRAP_TOKEN"
 
 
 async def ensure_first_owner(db: Database, token: str) -> None:
+    """Safe when several replicas start together. A new token replaces the old one and ends its sessions."""
+    with suppress(IntegrityError):
+        async with db.write(FIRST_WORKSPACE) as tx:
+            if not await tx.first(select(workspaces).filter_by(id=FIRST_WORKSPACE)):
+                await tx.add(workspaces, {"id": FIRST_WORKSPACE, "name": "Roomy"})
     async with db.write(FIRST_WORKSPACE) as tx:
-        if not await tx.first(select(users).where(users.c.subject == FIRST_OWNER)):
-            owner = await found_workspace(tx, "Roomy", FIRST_OWNER, operator=True)
-            await add_credential(tx, owner.member_id, token, name="bootstrap")
+        await tx.first(select(workspaces).filter_by(id=FIRST_WORKSPACE).with_for_update(key_share=True))
+        member_id = await _first_member(tx)
+        if not await tx.first(select(credentials).filter_by(secret_hash=hash_secret(token))):
+            await tx.run(delete(credentials).filter_by(member_id=member_id, name=TOKEN_NAME))
+            await add_credential(tx, member_id, token, name=TOKEN_NAME)
+
+
+async def _first_member(tx: Tx) -> str:
+    user_id = await tx.scalar(select(users, users.c.id).filter_by(subject=FIRST_OWNER))
+    if not user_id:
+        await tx.add(users, {"id": (user_id := new_id()), "subject": FIRST_OWNER})
+    await tx.run(update(users).filter_by(id=user_id).values(operator=True))
+    member_id: str | None = await tx.scalar(select(members, members.c.id).filter_by(user_id=user_id))
+    if not member_id:
+        await tx.add(members, {"id": (member_id := new_id()), "user_id": user_id, "role": "owner"})
+    return member_id
