@@ -1,0 +1,3 @@
+from roomy_cli.main import app
+
+app(prog_name="roomy")
