@@ -50,6 +50,7 @@ scene_versions = scoped_table(
     "version",
     parent("scene_id", scenes, "id"),
     column("origin"),  # import, edit, draft, proposal or restore
+    column("words", sa.Integer, 0),
     stamp(),
     column("paragraphs", Json),  # as in roomy_core.prose
 )

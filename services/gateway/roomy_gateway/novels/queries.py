@@ -1,0 +1,106 @@
+"""Reading a novel, and marking it as changed."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import orjson
+import sqlalchemy as sa
+
+from roomy_core.db import Row, Tx, select, update
+from roomy_core.errors import NotFound
+from roomy_core.manuscript import read_outline
+from roomy_core.tables.manuscript import chapters, novels, scene_versions, scenes
+from roomy_core.tables.schema import now
+
+# Paragraphs go from the database to a reply or a file as the JSON that they are stored as.
+RAW_PARAGRAPHS = sa.cast(scene_versions.c.paragraphs, sa.Text).label("paragraphs")
+OFFICIAL = (scene_versions.c.workspace_id == scenes.c.workspace_id) & (scene_versions.c.id == scenes.c.version_id)
+
+_SCENE_TEXT = (
+    select(scenes, *scenes.c["id", "chapter_id", "title", "version_id", "words", "characters"], RAW_PARAGRAPHS)
+    .join(scene_versions, OFFICIAL)
+    .where(scenes.c.novel_id == sa.bindparam("novel"))
+)
+_ONE_SCENE = _SCENE_TEXT.where(scenes.c.id == sa.bindparam("scene"))
+_CHAPTER_SCENES = _SCENE_TEXT.where(scenes.c.chapter_id == sa.bindparam("chapter")).order_by(scenes.c.position)
+_NUMBER = select(chapters, sa.func.count()).where(
+    chapters.c.novel_id == sa.bindparam("novel"),
+    chapters.c.kind == "chapter",
+    chapters.c.position <= sa.bindparam("upto"),
+)
+_TOUCH = (
+    update(novels)
+    .where(novels.c.id == sa.bindparam("novel"))
+    .values(revision=novels.c.revision + 1, updated_at=sa.bindparam("at"))
+    .returning(novels.c.revision)
+)
+
+
+async def touch(tx: Tx, novel_id: str) -> int:
+    """Begin every change with this. It returns the new revision, and makes other changes to the novel wait."""
+    revision: int | None = await tx.scalar(_TOUCH, novel=novel_id, at=now())
+    if revision is None:
+        raise NotFound.of("novel")
+    return revision
+
+
+def totals(rows: Sequence[Row]) -> dict[str, int]:
+    return {"words": sum(row.words for row in rows), "characters": sum(row.characters for row in rows)}
+
+
+async def read_novel(tx: Tx, novel_id: str) -> dict[str, Any]:
+    """The fields of `schemas.Novel`."""
+    novel = await tx.get(novels, novel_id)
+    outline = await read_outline(tx, novel_id)
+    return {
+        **novel._asdict(),
+        **totals([scene for chapter in outline if chapter.kind != "matter" for scene in chapter.scenes]),
+        "chapter_count": sum(chapter.kind == "chapter" for chapter in outline),
+        "chapters": [vars(chapter) | totals(chapter.scenes) for chapter in outline],
+    }
+
+
+async def list_summaries(tx: Tx, before: str | None, limit: int) -> list[dict[str, Any]]:
+    """The fields of `schemas.NovelSummary`, newest first."""
+    listed = select(novels, *novels.c["id", "title", "language", "revision", "created_at", "updated_at"])
+    if before:
+        listed = listed.where(novels.c.id < before)
+    rows = await tx.all(listed.order_by(novels.c.id.desc()).limit(limit))
+    counted = await tx.all(
+        select(
+            chapters,
+            chapters.c.novel_id,
+            sa.func.sum(scenes.c.words),
+            sa.func.sum(scenes.c.characters),
+            sa.func.count(sa.distinct(sa.case((chapters.c.kind == "chapter", chapters.c.id)))),
+        )
+        .join(scenes)
+        .where(chapters.c.novel_id.in_([row.id for row in rows]), chapters.c.kind != "matter")
+        .group_by(chapters.c.novel_id)
+    )
+    counts = {row[0]: row[1:] for row in counted}
+    names = ("words", "characters", "chapter_count")
+    return [row._asdict() | dict(zip(names, counts.get(row.id, (0, 0, 0)), strict=True)) for row in rows]
+
+
+async def read_scene(tx: Tx, novel_id: str, scene_id: str) -> Row:
+    """The scene with its official `paragraphs`, as JSON text."""
+    scene = await tx.first(_ONE_SCENE, novel=novel_id, scene=scene_id)
+    if scene is None:
+        raise NotFound.of("scene")
+    return scene
+
+
+async def read_scenes(tx: Tx, novel_id: str, chapter_id: str) -> Sequence[Row]:
+    return await tx.all(_CHAPTER_SCENES, novel=novel_id, chapter=chapter_id)
+
+
+async def chapter_number(tx: Tx, chapter: Row) -> int | None:
+    if chapter.kind != "chapter":
+        return None
+    number: int = await tx.scalar(_NUMBER, novel=chapter.novel_id, upto=chapter.position)
+    return number
+
+
+def with_paragraphs(row: Row) -> dict[str, Any]:
+    return row._asdict() | {"paragraphs": orjson.loads(row.paragraphs)}
