@@ -5,7 +5,8 @@ import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import accumulate, islice
-from os.path import commonprefix
+
+from rapidfuzz.distance import Postfix, Prefix
 
 from roomy_core.names import splits_word
 
@@ -73,9 +74,9 @@ class Quotable:
         return len(_fold(self.text[start:end]).encode())
 
     def _with_punctuation(self, start: int, end: int, quote: str) -> tuple[int, int]:
-        before, after = _margin(quote)[::-1], _margin(quote[::-1])[::-1]
-        start -= len(commonprefix([before, self.text[max(0, start - len(before)) : start][::-1]]))
-        return start, end + len(commonprefix([after, self.text[end : end + len(after)]]))
+        before, after = _margin(quote), _margin(quote[::-1])[::-1]
+        start -= Postfix.similarity(before, self.text[max(0, start - len(before)) : start])
+        return start, end + Prefix.similarity(after, self.text[end : end + len(after)])
 
 
 class Quote:
