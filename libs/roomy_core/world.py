@@ -1,0 +1,250 @@
+"""Writing to a novel's World, and keeping its evidence true to the manuscript."""
+
+import asyncio
+import re
+import unicodedata
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from hashlib import blake2b
+
+import sqlalchemy as sa
+from sqlalchemy import bindparam
+
+from roomy_core.db import Row, Tx, select, update
+from roomy_core.errors import NotFound, TooLarge
+from roomy_core.ids import new_id
+from roomy_core.limits import ENTITIES_PER_NOVEL
+from roomy_core.quotes import find_quote
+from roomy_core.tables.manuscript import novels, scenes
+from roomy_core.tables.world import entities, facts
+
+NAME_CHARACTERS = 200
+FACT_CHARACTERS = 5000
+ALIASES_PER_ENTITY = 200
+
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_APOSTROPHES = re.compile("[’‘ʼ`´]")
+_KEY_BYTES = 2000  # PostgreSQL refuses an index entry over about 2,700 bytes
+
+_TOUCH = update(novels).where(novels.c.id == bindparam("novel")).values(world_revision=novels.c.world_revision + 1)
+_QUOTED = select(
+    facts,
+    *(facts.c[name] for name in ("id", "quote", "scene_id", "evidence_lost", "from_chapter_id", "follows_evidence")),
+).where(facts.c.novel_id == bindparam("novel"), facts.c.quote.is_not(None), facts.c.status != "rejected")
+_SCENES = select(scenes, scenes.c.id, scenes.c.chapter_id, scenes.c.text).where(scenes.c.novel_id == bindparam("novel"))
+_MANY_SCENES = 200
+
+
+@dataclass(kw_only=True)
+class NewFact:
+    """`id` is known beforehand, so that one new fact can supersede another."""
+
+    text: str
+    status: str = "canon"
+    related_entity_id: str | None = None
+    quote: str | None = None
+    scene_id: str | None = None
+    from_chapter_id: str | None = None
+    supersedes_id: str | None = None
+    pinned: bool = False
+    planned: bool = False
+    origin: str = "author"
+    evidence_lost: bool = False
+    follows_evidence: bool = False
+    conflicts_with_id: str | None = None
+    proposed_text: str | None = None
+    entity_id: str = ""
+    id: str = field(default_factory=new_id)
+
+
+@dataclass(kw_only=True)
+class NewEntity:
+    """`id` is known beforehand, so that a fact can relate two new entities."""
+
+    name: str
+    kind: str = "character"
+    aliases: list[str] = field(default_factory=list)
+    known_from: dict[str, str] = field(default_factory=dict)
+    status: str = "canon"
+    importance: str | None = None
+    origin: str = "author"
+    facts: list[NewFact] = field(default_factory=list)
+    id: str = field(default_factory=new_id)
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """A quotation in the manuscript's own spelling, and where it stands."""
+
+    quote: str
+    scene_id: str
+    chapter_id: str
+
+
+def fold(text: str) -> str:
+    """The text without case, accents, curly apostrophes or odd spacing."""
+    if not text.isascii():
+        text = _ACCENTS.sub("", unicodedata.normalize("NFKD", _APOSTROPHES.sub("'", text)))
+    return " ".join(text.casefold().split())
+
+
+def search_key(name: str, aliases: Iterable[str]) -> str:
+    return "\n".join(map(fold, (name, *aliases))).encode()[:_KEY_BYTES].decode(errors="ignore")
+
+
+def distinct_aliases(name: str, aliases: Iterable[str]) -> list[str]:
+    """Spellings that differ in case or accents are kept, because matching in prose respects both."""
+    return [alias for alias in dict.fromkeys(aliases) if alias and alias != name][:ALIASES_PER_ENTITY]
+
+
+def chapter_digest(revisions: Iterable[tuple[str, int]]) -> str:
+    """Changes when a chapter's scenes, given in order as (id, revision), do."""
+    return blake2b(repr([tuple(each) for each in revisions]).encode(), digest_size=12).hexdigest()
+
+
+async def touch(tx: Tx, novel_id: str) -> None:
+    """Begin every change to a World with this: it outdates the caches, and its lock puts writers in single file."""
+    if not await tx.run(_TOUCH, novel=novel_id):
+        raise NotFound.of("novel")
+
+
+async def count_entities(tx: Tx, novel_id: str) -> int:
+    return int(await tx.scalar(select(entities, sa.func.count()).where(entities.c.novel_id == novel_id)))
+
+
+def refuse_too_many(count: int) -> None:
+    if count > ENTITIES_PER_NOVEL:
+        raise TooLarge("too_many_entities", f"A novel's World holds at most {ENTITIES_PER_NOVEL:,} entities.")
+
+
+async def add_entities(tx: Tx, novel_id: str, new: Sequence[NewEntity], more_facts: Iterable[NewFact] = ()) -> None:
+    """Add entities with their facts, and `more_facts` about those already there.
+
+    A quotation given without its scene is looked up in the manuscript; see `attach_evidence`.
+    """
+    await touch(tx, novel_id)
+    if new:
+        refuse_too_many(await count_entities(tx, novel_id) + len(new))
+    rows, new_facts = [], list(more_facts)
+    for entity in new:
+        aliases = distinct_aliases(entity.name, entity.aliases)
+        row = vars(entity) | {"novel_id": novel_id, "aliases": aliases, "search_key": search_key(entity.name, aliases)}
+        for fact in row.pop("facts"):
+            fact.entity_id = entity.id
+            new_facts.append(fact)
+        rows.append(row)
+    await attach_evidence(tx, novel_id, new_facts)
+    await tx.add(entities, *rows)
+    await tx.add(facts, *(vars(fact) | {"novel_id": novel_id} for fact in new_facts))
+
+
+async def attach_evidence(tx: Tx, novel_id: str, new: Iterable[NewFact]) -> None:
+    """Find each unplaced quotation. Its fact holds from that chapter unless it names one; else it is flagged."""
+    unplaced = [(fact, fact.quote) for fact in new if fact.quote and not fact.scene_id and not fact.evidence_lost]
+    found = await locate(tx, novel_id, {quote for _, quote in unplaced})
+    for fact, quote in unplaced:
+        if (evidence := found.get(quote)) is None:
+            fact.evidence_lost = True
+            continue
+        fact.quote, fact.scene_id = evidence.quote, evidence.scene_id
+        if fact.from_chapter_id is None:
+            fact.from_chapter_id, fact.follows_evidence = evidence.chapter_id, True
+
+
+async def locate(tx: Tx, novel_id: str, quotes: Collection[str], scene_id: str | None = None) -> dict[str, Evidence]:
+    """Where each quotation stands in the novel, or in one scene, whatever its quotation marks and spacing."""
+    if not quotes:
+        return {}
+    rows = await tx.all(_SCENES.where(scenes.c.id == scene_id) if scene_id else _SCENES, novel=novel_id)
+    return await asyncio.to_thread(_find_loosely, rows, quotes)
+
+
+async def recheck_evidence(tx: Tx, novel_id: str, scene_ids: Collection[str]) -> list[str]:
+    """Call after these scenes were changed, added, moved or deleted. Returns the facts that just lost their evidence.
+
+    The rest of the novel is read only when a quotation has just left its scene.
+    """
+    changed = set(scene_ids)
+    few = len(changed) <= _MANY_SCENES
+    query = _QUOTED.where(facts.c.scene_id.in_(changed) | facts.c.evidence_lost) if few else _QUOTED
+    quoted = [fact for fact in await tx.all(query, novel=novel_id) if fact.evidence_lost or fact.scene_id in changed]
+    if not quoted:
+        return []
+    rows = await tx.all(_SCENES.where(scenes.c.id.in_(changed)) if few else _SCENES, novel=novel_id)
+    found = await asyncio.to_thread(_follow, quoted, rows)
+    if few and (left := [fact for fact in quoted if fact.id not in found and not fact.evidence_lost]):
+        found |= await asyncio.to_thread(_follow, left, await tx.all(_SCENES, novel=novel_id))
+    changes = [change for fact in quoted if (change := _evidence_change(fact, found.get(fact.id)))]
+    if changes:
+        await touch(tx, novel_id)
+        await tx.run_many(update(facts).where(facts.c.id == bindparam("fact")), changes)
+    return [fact.id for fact in quoted if fact.id not in found and not fact.evidence_lost]
+
+
+async def repoint_chapter(tx: Tx, novel_id: str, old_id: str, new_id: str | None) -> None:
+    """Call when a chapter is deleted or merged away: what held from it now holds from `new_id`."""
+    await touch(tx, novel_id)
+    await tx.run(update(facts).filter_by(novel_id=novel_id, from_chapter_id=old_id).values(from_chapter_id=new_id))
+    tied = await tx.all(
+        select(entities, entities.c.id, entities.c.known_from).where(
+            entities.c.novel_id == novel_id, sa.cast(entities.c.known_from, sa.Text).contains(old_id)
+        )
+    )
+    await tx.run_many(
+        update(entities).where(entities.c.id == bindparam("entity")),
+        [{"entity": row.id, "known_from": _repointed(row.known_from, old_id, new_id)} for row in tied],
+    )
+
+
+def _repointed(known_from: Mapping[str, str], old_id: str, new_id: str | None) -> dict[str, str]:
+    moved = {name: new_id if chapter == old_id else chapter for name, chapter in known_from.items()}
+    return {name: chapter for name, chapter in moved.items() if chapter}
+
+
+def _evidence_change(fact: Row, found: Evidence | None) -> dict[str, object] | None:
+    now = {
+        "evidence_lost": found is None,
+        "quote": found.quote if found else fact.quote,
+        "scene_id": found.scene_id if found else fact.scene_id,
+        "from_chapter_id": found.chapter_id if found and fact.follows_evidence else fact.from_chapter_id,
+    }
+    return {"fact": fact.id, **now} if any(getattr(fact, key) != value for key, value in now.items()) else None
+
+
+def _follow(quoted: Sequence[Row], rows: Sequence[Row]) -> dict[str, Evidence]:
+    """By fact id. A quotation may be respelled in its own scene, and is followed elsewhere letter for letter."""
+    by_id = {row.id: row for row in rows}
+    found = {
+        fact.id: evidence
+        for fact in quoted
+        if (scene := by_id.get(fact.scene_id)) and (evidence := _find_in(scene, fact.quote))
+    }
+    elsewhere = _find_exactly(rows, {fact.quote for fact in quoted if fact.id not in found})
+    return {fact.id: elsewhere[fact.quote] for fact in quoted if fact.quote in elsewhere} | found
+
+
+def _find_in(scene: Row, quote: str) -> Evidence | None:
+    if quote in scene.text:
+        return Evidence(quote, scene.id, scene.chapter_id)
+    span = find_quote(scene.text, quote)
+    return span and Evidence(scene.text[span[0] : span[1]], scene.id, scene.chapter_id)
+
+
+def _find_exactly(rows: Sequence[Row], quotes: Collection[str]) -> dict[str, Evidence]:
+    if not quotes:
+        return {}
+    from ahocorasick_rs import AhoCorasick
+
+    automaton, found = AhoCorasick(list(quotes)), dict[str, Evidence]()
+    for scene in rows:
+        for quote in automaton.find_matches_as_strings(scene.text, overlapping=True):
+            found.setdefault(quote, Evidence(quote, scene.id, scene.chapter_id))
+    return found
+
+
+def _find_loosely(rows: Sequence[Row], quotes: Collection[str]) -> dict[str, Evidence]:
+    found = _find_exactly(rows, quotes)
+    for quote in quotes:
+        if quote not in found and (evidence := next(filter(None, (_find_in(row, quote) for row in rows)), None)):
+            found[quote] = evidence
+    return found
