@@ -3,18 +3,20 @@
 import asyncio
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from hashlib import blake2b
 
 import sqlalchemy as sa
+from ahocorasick_rs import AhoCorasick
 from sqlalchemy import bindparam
 
 from roomy_core.db import Row, Tx, select, update
 from roomy_core.errors import NotFound, TooLarge
 from roomy_core.ids import new_id
 from roomy_core.limits import ENTITIES_PER_NOVEL
-from roomy_core.quotes import find_quote
+from roomy_core.quotes import Quotable, Quote
 from roomy_core.tables.manuscript import novels, scenes
 from roomy_core.tables.world import entities, facts
 
@@ -129,7 +131,8 @@ async def add_entities(tx: Tx, novel_id: str, new: Sequence[NewEntity], more_fac
     for entity in new:
         aliases = distinct_aliases(entity.name, entity.aliases)
         row = vars(entity) | {"novel_id": novel_id, "aliases": aliases, "search_key": search_key(entity.name, aliases)}
-        for fact in row.pop("facts"):
+        del row["facts"]
+        for fact in entity.facts:
             fact.entity_id = entity.id
             new_facts.append(fact)
         rows.append(row)
@@ -213,28 +216,21 @@ def _evidence_change(fact: Row, found: Evidence | None) -> dict[str, object] | N
 
 def _follow(quoted: Sequence[Row], rows: Sequence[Row]) -> dict[str, Evidence]:
     """By fact id. A quotation may be respelled in its own scene, and is followed elsewhere letter for letter."""
-    by_id = {row.id: row for row in rows}
-    found = {
-        fact.id: evidence
-        for fact in quoted
-        if (scene := by_id.get(fact.scene_id)) and (evidence := _find_in(scene, fact.quote))
-    }
+    by_scene = defaultdict(list)
+    for fact in quoted:
+        by_scene[fact.scene_id].append(fact)
+    found: dict[str, Evidence] = {}
+    for scene in rows:
+        own = by_scene.get(scene.id, [])
+        here = _find_loosely([scene], {fact.quote for fact in own})
+        found |= {fact.id: here[fact.quote] for fact in own if fact.quote in here}
     elsewhere = _find_exactly(rows, {fact.quote for fact in quoted if fact.id not in found})
     return {fact.id: elsewhere[fact.quote] for fact in quoted if fact.quote in elsewhere} | found
-
-
-def _find_in(scene: Row, quote: str) -> Evidence | None:
-    if quote in scene.text:
-        return Evidence(quote, scene.id, scene.chapter_id)
-    span = find_quote(scene.text, quote)
-    return span and Evidence(scene.text[span[0] : span[1]], scene.id, scene.chapter_id)
 
 
 def _find_exactly(rows: Sequence[Row], quotes: Collection[str]) -> dict[str, Evidence]:
     if not quotes:
         return {}
-    from ahocorasick_rs import AhoCorasick
-
     automaton, found = AhoCorasick(list(quotes)), dict[str, Evidence]()
     for scene in rows:
         for quote in automaton.find_matches_as_strings(scene.text, overlapping=True):
@@ -244,7 +240,10 @@ def _find_exactly(rows: Sequence[Row], quotes: Collection[str]) -> dict[str, Evi
 
 def _find_loosely(rows: Sequence[Row], quotes: Collection[str]) -> dict[str, Evidence]:
     found = _find_exactly(rows, quotes)
-    for quote in quotes:
-        if quote not in found and (evidence := next(filter(None, (_find_in(row, quote) for row in rows)), None)):
-            found[quote] = evidence
+    missing = [Quote(quote) for quote in quotes if quote not in found]
+    for scene in rows if missing else ():
+        text = Quotable(scene.text)
+        for quote in missing:
+            if quote.text not in found and (span := text.find(quote)):
+                found[quote.text] = Evidence(scene.text[span[0] : span[1]], scene.id, scene.chapter_id)
     return found

@@ -43,7 +43,9 @@ async def evidence_for(tx: Tx, novel_id: str, quote: str, scene_id: str | None) 
 
 def _quoted(found: Mapping[str, Evidence], quote: str) -> Evidence:
     if quote not in found:
-        raise Invalid("quote_not_found", "This quotation is not in the manuscript. Copy it as it stands, or leave it out.")
+        raise Invalid(
+            "quote_not_found", "This quotation is not in the manuscript. Copy it as it stands, or leave it out."
+        )
     return found[quote]
 
 

@@ -66,8 +66,8 @@ class FactChange(Body):
 class EntityDraft(Body):
     name: Name
     kind: EntityKind = "character"
-    aliases: Aliases = []
-    known_from: KnownFrom = {}
+    aliases: Aliases = Field([])
+    known_from: KnownFrom = Field({})
     status: EntityStatus = "canon"
     importance: Importance | None = None
     facts: list[FactDraft] = Field([], max_length=1000)
