@@ -1,0 +1,3 @@
+export { RunStatus, StopButton } from "./RunStatus";
+export { isOpen, type RunState } from "./state";
+export { useRun, type Run } from "./useRun";

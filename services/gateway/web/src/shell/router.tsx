@@ -1,0 +1,31 @@
+import { createBrowserRouter, Navigate, type RouteObject } from "react-router";
+import type { Feature, Route } from "./feature";
+import { Home, InNovel, NotFound, RouteFailure, SignedIn } from "./layouts";
+import { collect, componentOf } from "./registry";
+import { Settings } from "./Settings";
+
+const routes = (pick: (feature: Feature) => Route[] | undefined): RouteObject[] =>
+  collect(pick).map(({ path, page }) => ({ path, Component: componentOf(page), ErrorBoundary: RouteFailure }));
+
+export const createRouter = () =>
+  createBrowserRouter([
+    ...routes((feature) => feature.publicRoutes),
+    {
+      Component: SignedIn,
+      ErrorBoundary: RouteFailure,
+      children: [
+        { index: true, Component: Home },
+        { path: "settings/:section?/*", Component: Settings, ErrorBoundary: RouteFailure },
+        ...routes((feature) => feature.routes),
+        {
+          path: "novels/:novelId",
+          Component: InNovel,
+          children: [
+            { index: true, element: <Navigate to="chat" replace /> },
+            ...routes((feature) => feature.novelRoutes),
+          ],
+        },
+        { path: "*", element: <NotFound /> },
+      ],
+    },
+  ]);

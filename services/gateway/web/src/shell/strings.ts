@@ -1,0 +1,38 @@
+import { strings } from "@/i18n";
+
+export const t = strings({
+  en: {
+    library: "Library",
+    allNovels: "All novels",
+    chooseNovel: "Choose a novel",
+    details: "About this novel",
+    tools: "Tools",
+    skip: "Skip to content",
+    appearance: "Appearance",
+    language: "Language",
+    theme: "Theme",
+    themes: { system: "As the system", light: "Light", dark: "Dark" },
+    notFound: "There is nothing at this address",
+    toLibrary: "Go to the library",
+    broken: "This page could not be shown",
+    reload: "Reload",
+    signIn: "Open the sign-in link that Roomy printed when it started.",
+  },
+  it: {
+    library: "Libreria",
+    allNovels: "Tutti i romanzi",
+    chooseNovel: "Scegli un romanzo",
+    details: "Scheda del romanzo",
+    tools: "Strumenti",
+    skip: "Vai al contenuto",
+    appearance: "Aspetto",
+    language: "Lingua",
+    theme: "Tema",
+    themes: { system: "Come il sistema", light: "Chiaro", dark: "Scuro" },
+    notFound: "A questo indirizzo non c’è nulla",
+    toLibrary: "Vai alla libreria",
+    broken: "Non è stato possibile mostrare questa pagina",
+    reload: "Ricarica",
+    signIn: "Apri il link di accesso che Roomy ha stampato all’avvio.",
+  },
+});

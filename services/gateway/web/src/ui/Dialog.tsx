@@ -1,0 +1,119 @@
+import { X } from "lucide-react";
+import { useId, useLayoutEffect, useRef, type ReactNode } from "react";
+import { common } from "@/i18n";
+import { Button, cx, IconButton } from "./Button";
+import { TextField } from "./fields";
+import { createStore } from "./store";
+
+interface DialogProps {
+  title: string;
+  onClose: () => void;
+  children?: ReactNode;
+  actions?: ReactNode;
+  wide?: boolean;
+  /** Makes the dialog a form, which Enter or a `type="submit"` action sends. */
+  onSubmit?: (form: FormData) => void;
+}
+
+/** Modal for as long as it is rendered. */
+export function Dialog({ title, onClose, children, actions, wide, onSubmit }: DialogProps) {
+  const ref = useRef<HTMLDialogElement>(null);
+  const id = useId();
+  useLayoutEffect(() => {
+    const dialog = ref.current;
+    dialog?.showModal();
+    dialog?.querySelector<HTMLElement>("input:not([type=file]), textarea, select, .dialog-actions button")?.focus();
+    return () => dialog?.close();
+  }, []);
+  const content = (
+    <>
+      <div className="dialog-body stack">{children}</div>
+      {actions && <footer className="dialog-actions row end wrap">{actions}</footer>}
+    </>
+  );
+  return (
+    <dialog
+      ref={ref}
+      className={cx("dialog", wide && "wide")}
+      aria-labelledby={id}
+      onCancel={(event) => {
+        // A dismissed file picker and a nested dialog send this event too.
+        if (event.target !== event.currentTarget) return;
+        event.preventDefault();
+        onClose();
+      }}
+    >
+      <header>
+        <h2 id={id} className="grow">
+          {title}
+        </h2>
+        <IconButton icon={X} label={common.close} onClick={onClose} />
+      </header>
+      {onSubmit ? (
+        <form
+          onSubmit={(event) => {
+            event.preventDefault();
+            event.stopPropagation();
+            onSubmit(new FormData(event.currentTarget));
+          }}
+        >
+          {content}
+        </form>
+      ) : (
+        content
+      )}
+    </dialog>
+  );
+}
+
+const question = createStore<ReactNode>(null);
+export const Questions = () => question.useValue();
+
+function ask(title: string, body: ReactNode, action: string, danger = false): Promise<FormData | null> {
+  return new Promise((resolve) => {
+    const answer = (form: FormData | null) => {
+      question.set(null);
+      resolve(form);
+    };
+    const actions = (
+      <>
+        <Button onClick={() => answer(null)}>{common.cancel}</Button>
+        <Button type="submit" variant={danger ? "danger" : "primary"}>
+          {action}
+        </Button>
+      </>
+    );
+    question.set(
+      <Dialog title={title} actions={actions} onClose={() => answer(null)} onSubmit={answer}>
+        {body}
+      </Dialog>,
+    );
+  });
+}
+
+export async function confirm(options: { title: string; body?: ReactNode; action: string; danger?: boolean }) {
+  return (await ask(options.title, options.body, options.action, options.danger)) !== null;
+}
+
+/** Asks for one line of text. Null if the author cancels or leaves it blank. */
+export async function promptText(options: {
+  title: string;
+  label: string;
+  value?: string;
+  action?: string;
+  maxLength?: number;
+}) {
+  const { title, label, value, action = common.save, maxLength = 200 } = options;
+  const input = (
+    <TextField
+      name="text"
+      label={label}
+      defaultValue={value}
+      maxLength={maxLength}
+      required
+      autoComplete="off"
+      onFocus={(event) => event.target.select()}
+    />
+  );
+  return (await ask(title, input, action))?.get("text")?.toString().trim() || null;
+}
