@@ -1,6 +1,73 @@
-WEB := services/gateway/web
+# Needs Python 3.11+, Node 20+ and make. Everything is installed under .venv and the web app's node_modules.
+#
+#   make run ARGS="--port 8001"     passes options to `roomy up`
+#   make run EXTRAS=                leaves out the trial model's runtime
+#   make test ARGS="tests/cli -x"   passes options to pytest
 
-.PHONY: generate
-generate:
-	.venv/bin/python scripts/generate.py
-	if [ -d $(WEB)/node_modules ]; then npm --prefix $(WEB) run --silent generate; fi
+EXTRAS ?= trial
+WEB := services/gateway/web
+BIN := .venv/bin
+APP := services/gateway/roomy_gateway/static/index.html
+MODULES := $(WEB)/node_modules/.package-lock.json
+NPM := npm --prefix $(WEB)
+# The development pins cover every package, so they also serve as constraints for a smaller install.
+INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraint requirements-dev.txt
+COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml
+export UV_PYTHON_DOWNLOADS := never
+
+.PHONY: install run test lint generate lock check-install dev
+.DELETE_ON_ERROR:
+
+install: .venv/installed-$(EXTRAS) $(APP)
+
+run: install
+	@exec $(BIN)/roomy up $(ARGS)
+
+dev: .venv/installed-dev $(MODULES)
+
+test: dev $(APP)
+	@scripts/install-test-programs
+	$(BIN)/pytest -n 2 --dist loadscope $(ARGS)
+
+lint: dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(NPM) run --silent check
+
+# Uses the tools as they are, so that it is quick; only a new clone gets them installed first.
+generate: $(if $(wildcard $(BIN)/protoc-gen-mypy),,dev)
+	$(BIN)/python scripts/generate.py
+	if [ -d $(WEB)/node_modules ]; then $(NPM) run --silent generate; fi
+
+# Keeps the present pins where it can. ARGS=--upgrade moves them all.
+lock: | $(BIN)/uv
+	$(COMPILE) --all-extras --group dev --output-file requirements-dev.txt $(ARGS)
+	$(COMPILE) --constraint requirements-dev.txt --output-file requirements.txt
+
+check-install: .venv/installed-dev
+	$(BIN)/python -m scripts.check_install
+
+$(BIN)/uv:
+	@for python in $(or $(PYTHON),python3 python3.14 python3.13 python3.12 python3.11); do \
+		$$python -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && exec $$python -m venv .venv; \
+	done; echo "Roomy needs Python 3.11 or later. Install it, or name it with PYTHON=/path/to/python." >&2; exit 1
+	$(BIN)/python -m pip install --quiet --disable-pip-version-check uv
+
+.venv/installed-$(EXTRAS): pyproject.toml requirements-dev.txt | $(BIN)/uv
+	$(INSTALL) --editable '.$(if $(EXTRAS),[$(EXTRAS)])'
+	@touch $@
+
+.venv/installed-dev: pyproject.toml requirements-dev.txt | $(BIN)/uv
+	$(INSTALL) --editable '.[trial]' --group dev
+	@touch $@
+
+# `npm ci` empties node_modules first, which must not happen to one that is linked from another checkout.
+$(MODULES): $(WEB)/package-lock.json
+	@node -e 'process.exit(+(parseInt(process.versions.node) < 20))' 2>/dev/null \
+		|| { echo "Roomy's browser app is built with Node.js 20 or later. Install it." >&2; exit 1; }
+	[ -L $(WEB)/node_modules ] || $(NPM) ci --include=dev --no-audit --no-fund --loglevel=error
+
+$(APP): $(MODULES) $(shell find $(WEB)/src $(WEB)/public) $(wildcard $(WEB)/*.html $(WEB)/*.js $(WEB)/*.json)
+	$(NPM) run --silent build -- --logLevel warn

@@ -20,12 +20,14 @@ from roomy_gateway.operator.routes import router as operator
 from roomy_gateway.portable.routes import router as portable
 from roomy_gateway.reviews.routes import router as reviews
 from roomy_gateway.runs.routes import router as runs
+from roomy_gateway.sample.routes import router as sample
 from roomy_gateway.search.routes import router as search
 from roomy_gateway.world.routes import router as world
 
 FEATURES = (
     chat,
     runs,
+    sample,
     novels,
     search,
     world,

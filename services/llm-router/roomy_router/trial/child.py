@@ -59,6 +59,7 @@ def serve(model: Path, key: str) -> Any:
 
     params = xllamacpp.CommonParams()
     params.model.path = str(model)
+    params.model_alias = {model.stem}  # Replies would otherwise name the model by its path.
     params.hostnames, params.port = ["127.0.0.1"], 0
     params.api_keys = [key]  # Without one, any web page could call it.
     params.n_ctx, params.n_parallel = CONTEXT_WINDOW, 1
