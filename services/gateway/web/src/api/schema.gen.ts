@@ -4,6 +4,26 @@
  */
 
 export interface paths {
+    "/api/v1/novels/sample": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Add Sample Novel
+         * @description Add a copy of a short, model-written novel, with its World. It can be changed and deleted like any other.
+         */
+        post: operations["add_sample_novel"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/novels": {
         parameters: {
             query?: never;
@@ -779,6 +799,15 @@ export interface components {
         } & {
             [key: string]: unknown;
         };
+        /** SampleChoice */
+        SampleChoice: {
+            /**
+             * Language
+             * @default en
+             * @enum {string}
+             */
+            language?: "en" | "it";
+        };
         /** SceneOutline */
         SceneOutline: {
             /** Words */
@@ -885,6 +914,39 @@ export interface components {
 }
 export type $defs = Record<string, never>;
 export interface operations {
+    add_sample_novel: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SampleChoice"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Novel"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     list_novels: {
         parameters: {
             query?: {
