@@ -12,7 +12,7 @@ class World:
         ]
 
     @classmethod
-    async def of(cls, author, text, name="novel.md"):
+    async def of(cls, author, text, name="novel.txt"):
         return cls(author, await author.import_novel(text, name))
 
     async def call(self, method, path, status, /, **body):

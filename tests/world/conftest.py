@@ -2,9 +2,9 @@ import pytest
 
 from tests.support.world import World
 
-BOOK = """# The Ferry
+BOOK = """\
 
-## Chapter 1
+Chapter 1
 
 Anna Rossi had green eyes, and she had never married. She kept the ferry at Lodrone.
 
@@ -12,11 +12,11 @@ Anna Rossi had green eyes, and she had never married. She kept the ferry at Lodr
 
 Marco Rossi came down at dusk. He was Anna’s brother, and he hated the river.
 
-## Chapter 2
+Chapter 2
 
 Rossi entrò. Nobody said why. Emma’s coat hung by the door, beside James’ hat.
 
-## Chapter 3
+Chapter 3
 
 In May, Anna married James in the church at Lodrone. Emma did not come.
 """
