@@ -39,6 +39,7 @@ async def add_credential(
     active_novel_id: str | None = None,
     expires_at: datetime | None = None,
     token_hash: str | None = None,
+    confined: bool = False,
 ) -> str:
     credential_id = new_id()
     await tx.add(
@@ -52,6 +53,7 @@ async def add_credential(
             "active_novel_id": active_novel_id,
             "expires_at": expires_at,
             "token_hash": token_hash,
+            "confined": confined,
         },
     )
     return credential_id

@@ -54,6 +54,8 @@ credentials = scoped_table(
     column("secret_hash", Id, unique=True),
     column("name", default=""),
     optional("active_novel_id", Id),
+    # Good for this workspace alone: it cannot reach the user's other workspaces, or make more tokens.
+    column("confined", sa.Boolean, False),
     # For a session that was opened with a token. Revoking the token ends the session.
     sa.Column("token_hash", Id, sa.ForeignKey("credentials.secret_hash", ondelete="CASCADE"), index=True),
     optional("expires_at", Timestamp),
@@ -79,6 +81,7 @@ callers = crossing(
         credentials.c.id.label("credential_id"),
         credentials.c.kind,
         credentials.c.token_hash,
+        credentials.c.confined,
         credentials.c.active_novel_id,
         credentials.c.expires_at,
         credentials.c.workspace_id,

@@ -1,18 +1,20 @@
-"""The HTTP application. Everything under /api/v1 is authenticated here, so no route can forget it."""
+"""The HTTP application. Everything under /api/v1 is authenticated by `Admission`, so no route can forget it."""
 
 from importlib.metadata import version
-from pathlib import Path
+from typing import Any
 
 import sqlalchemy as sa
-from fastapi import APIRouter, Depends, FastAPI
-from opentelemetry.trace import TracerProvider
+from fastapi import FastAPI
+from opentelemetry.trace import TracerProvider, get_tracer
 
 from roomy_gateway import problems
 from roomy_gateway.accounts.routes import router as accounts
 from roomy_gateway.accounts.sign_in import router as sign_in
+from roomy_gateway.admission import API, OPENAPI, Admission
+from roomy_gateway.assets import browser_app
 from roomy_gateway.chat.routes import router as chat
 from roomy_gateway.credits.routes import router as credit_routes
-from roomy_gateway.deps import Public, authenticate
+from roomy_gateway.deps import Public
 from roomy_gateway.dictation.routes import router as dictation
 from roomy_gateway.editorial.routes import router as editorial
 from roomy_gateway.novels.routes import router as novels
@@ -22,6 +24,7 @@ from roomy_gateway.reviews.routes import router as reviews
 from roomy_gateway.runs.routes import router as runs
 from roomy_gateway.sample.routes import router as sample
 from roomy_gateway.search.routes import router as search
+from roomy_gateway.security import Security
 from roomy_gateway.world.routes import router as world
 
 FEATURES = (
@@ -41,33 +44,36 @@ FEATURES = (
 )
 
 
+class _App(FastAPI):
+    def openapi(self) -> dict[str, Any]:
+        document = super().openapi()
+        document["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
+        document["security"] = [{"token": []}]
+        return document
+
+
 def create_app(tracer_provider: TracerProvider | None = None) -> FastAPI:
     """The caller sets `app.state.gateway` before serving."""
-    app = FastAPI(
+    app = _App(
         title="Roomy",
         version=version("roomy-chat"),
-        openapi_url="/api/v1/openapi.json",
+        openapi_url=OPENAPI,
         docs_url=None,
         redoc_url=None,
+        redirect_slashes=False,
         generate_unique_id_function=lambda route: route.name,
         max_body_size=problems.BODY_BYTES,
-        telemetry={
-            "tracer_provider": tracer_provider,
-            "metrics": False,
-            "logs": False,
-            "operation_spans": False,
-            "exclude": lambda scope: not scope["path"].startswith("/api/"),
-        },
+        telemetry={"tracing": False, "metrics": False, "logs": False, "operation_spans": False},
     )
     problems.install(app)
-    api = APIRouter(
-        prefix="/api/v1",
-        dependencies=[Depends(authenticate)],
-        responses={"default": {"model": problems.Problem, "description": "An RFC 9457 problem"}},
-    )
+    app.add_middleware(Admission, app.state, get_tracer("roomy.gateway", tracer_provider=tracer_provider))
+    app.add_middleware(Security)
     for feature in FEATURES:
-        api.include_router(feature)
-    app.include_router(api)
+        app.include_router(
+            feature,
+            prefix=API,
+            responses={"default": {"model": problems.Problem, "description": "An RFC 9457 problem"}},
+        )
     app.include_router(sign_in)
 
     @app.get("/healthz", include_in_schema=False)
@@ -80,5 +86,5 @@ def create_app(tracer_provider: TracerProvider | None = None) -> FastAPI:
         await gateway.db.peek(sa.text("SELECT 1"))
         return "ok"
 
-    app.frontend("/", directory=Path(__file__).parent / "static", check_dir=False)
+    app.router.default = browser_app()
     return app

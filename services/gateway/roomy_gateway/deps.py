@@ -1,21 +1,31 @@
 """What a route can ask for: the gateway's collaborators and the signed-in caller."""
 
-from contextlib import AbstractAsyncContextManager
-from dataclasses import dataclass
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Annotated
+from weakref import WeakValueDictionary
 
 from fastapi import Depends, Request
 from sqlalchemy import bindparam
 
 from roomy_core.accounts import hash_secret
 from roomy_core.db import Database, Row, Tx, select
-from roomy_core.errors import Forbidden, NotFound, Unauthenticated
+from roomy_core.errors import Conflict, Forbidden, NotFound, Unauthenticated
 from roomy_core.rpc import Peer
 from roomy_core.tables.accounts import callers
 from roomy_core.tables.schema import now
 from roomy_gateway.runs.orchestrators import Orchestrators
 from roomy_gateway.schemas import refuse_unstorable
 from roomy_gateway.settings import GatewaySettings
+
+SESSION_COOKIE = "roomy_session"
+# A page names the workspace that it shows, because another tab may have switched the session since.
+WORKSPACE_HEADER = "roomy-workspace"
+# Writers wait on their workspace's locks. Unbounded, one workspace would hold every pooled connection.
+WRITERS_PER_WORKSPACE = 3
 
 _BY_SECRET = select(callers).where(callers.c.secret_hash == bindparam("hash"), callers.c.kind == bindparam("as_kind"))
 
@@ -26,6 +36,7 @@ class Gateway:
     db: Database
     orchestrators: Orchestrators
     router: Peer
+    writers: WeakValueDictionary[str, asyncio.Semaphore] = field(default_factory=WeakValueDictionary)
 
 
 @dataclass(frozen=True)
@@ -43,12 +54,17 @@ class Principal:
     active_novel_id: str | None
     # The API token behind this request: the one it carries, or the one that opened its session.
     token_hash: str | None = None
+    confined: bool = False
+    expires_at: datetime | None = None
 
     def read(self) -> AbstractAsyncContextManager[Tx]:
         return self.gateway.db.read(self.workspace_id)
 
-    def write(self) -> AbstractAsyncContextManager[Tx]:
-        return self.gateway.db.write(self.workspace_id)
+    @asynccontextmanager
+    async def write(self) -> AsyncIterator[Tx]:
+        turn = self.gateway.writers.setdefault(self.workspace_id, asyncio.Semaphore(WRITERS_PER_WORKSPACE))
+        async with turn, self.gateway.db.write(self.workspace_id) as tx:
+            yield tx
 
 
 async def find_credential(db: Database, kind: str, secret: str) -> Row:
@@ -58,13 +74,15 @@ async def find_credential(db: Database, kind: str, secret: str) -> Row:
     return found[0]
 
 
-async def authenticate(request: Request) -> Principal:
+async def identify(request: Request) -> Principal:
     gateway: Gateway = request.app.state.gateway
     scheme, _, secret = request.headers.get("authorization", "").partition(" ")
     kind = "token"
     if scheme.lower() != "bearer":
-        kind, secret = "session", request.cookies.get(gateway.settings.session_cookie, "")
-    row = await find_credential(gateway.db, kind, secret)
+        kind, secret = "session", request.cookies.get(gateway.settings.cookie(SESSION_COOKIE), "")
+    row = await find_credential(gateway.db, kind, secret.strip())
+    if (request.headers.get(WORKSPACE_HEADER) or row.workspace_id) != row.workspace_id:
+        raise Conflict("workspace_changed", "This browser has switched to another workspace. Switch back, or reload.")
     if "\x00" in request.scope["path"]:
         raise NotFound("not_found", "No id holds a NUL character.")
     if request.scope["query_string"]:
@@ -80,7 +98,15 @@ async def authenticate(request: Request) -> Principal:
         in_browser=kind == "session",
         active_novel_id=row.active_novel_id,
         token_hash=row.token_hash if kind == "session" else row.secret_hash,
+        confined=row.confined,
+        expires_at=row.expires_at,
     )
+
+
+async def authenticate(request: Request) -> Principal:
+    """The caller whom `admission` identified before the request reached its route."""
+    caller: Principal = request.scope["user"]
+    return caller
 
 
 async def _gateway(request: Request) -> Gateway:
@@ -105,5 +131,12 @@ async def require_operator(caller: Caller) -> Principal:
     return caller
 
 
+async def require_whole_account(caller: Caller) -> Principal:
+    if caller.confined:
+        raise Forbidden("sign_in_required", "An API token is good for one workspace's work only. Sign in to do that.")
+    return caller
+
+
+AccountHolder = Annotated[Principal, Depends(require_whole_account)]
 Owner = Annotated[Principal, Depends(require_owner)]
 Operator = Annotated[Principal, Depends(require_operator)]

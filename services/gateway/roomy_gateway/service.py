@@ -11,6 +11,7 @@ from roomy_core.db import Database
 from roomy_core.rpc import Peer
 from roomy_core.telemetry import tracing
 from roomy_gateway.accounts.bootstrap import ensure_first_owner
+from roomy_gateway.accounts.expiry import sweeping
 from roomy_gateway.app import create_app
 from roomy_gateway.deps import Gateway
 from roomy_gateway.runs.orchestrators import Orchestrators
@@ -41,11 +42,15 @@ async def running(settings: GatewaySettings, db: Database) -> AsyncIterator[int]
             log_config=None,
             access_log=False,
             server_header=False,
+            proxy_headers=False,
             timeout_keep_alive=75,
             timeout_graceful_shutdown=int(settings.drain_seconds) + 1,
         )
         family = socket.AF_INET6 if ":" in settings.host else socket.AF_INET
         listener = stack.enter_context(socket.create_server((settings.host, settings.port), family=family))
+        # Connections inherit it. Without it, asyncio's own loop lets each small write wait for an acknowledgement.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        await stack.enter_async_context(sweeping(db))
         server = _Server(config)
         serving = asyncio.create_task(server.serve([listener]))
         try:

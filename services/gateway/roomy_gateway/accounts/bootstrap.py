@@ -8,10 +8,10 @@ from roomy_core.accounts import add_credential, hash_secret
 from roomy_core.db import Database, Tx, delete, select, update
 from roomy_core.ids import new_id
 from roomy_core.tables.accounts import credentials, members, users, workspaces
+from roomy_gateway.accounts.people import add_member, lock_workspace
 
 FIRST_WORKSPACE = "00000000-0000-7000-8000-000000000001"
 FIRST_OWNER = "bootstrap"
-# Kept for the token that the settings give.
 TOKEN_NAME = "ROOMY_BOOTSTRAP_TOKEN"
 
 
@@ -22,10 +22,10 @@ async def ensure_first_owner(db: Database, token: str) -> None:
             if not await tx.first(select(workspaces).filter_by(id=FIRST_WORKSPACE)):
                 await tx.add(workspaces, {"id": FIRST_WORKSPACE, "name": "Roomy"})
     async with db.write(FIRST_WORKSPACE) as tx:
-        await tx.first(select(workspaces).filter_by(id=FIRST_WORKSPACE).with_for_update(key_share=True))
+        await lock_workspace(tx)
         member_id = await _first_member(tx)
         if not await tx.first(select(credentials).filter_by(secret_hash=hash_secret(token))):
-            await tx.run(delete(credentials).filter_by(member_id=member_id, name=TOKEN_NAME))
+            await tx.run(delete(credentials).filter_by(member_id=member_id, name=TOKEN_NAME, confined=False))
             await add_credential(tx, member_id, token, name=TOKEN_NAME)
 
 
@@ -35,6 +35,4 @@ async def _first_member(tx: Tx) -> str:
         await tx.add(users, {"id": (user_id := new_id()), "subject": FIRST_OWNER})
     await tx.run(update(users).filter_by(id=user_id).values(operator=True))
     member_id: str | None = await tx.scalar(select(members, members.c.id).filter_by(user_id=user_id))
-    if not member_id:
-        await tx.add(members, {"id": (member_id := new_id()), "user_id": user_id, "role": "owner"})
-    return member_id
+    return member_id or await add_member(tx, user_id, "owner")

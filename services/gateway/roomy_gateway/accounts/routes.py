@@ -1,6 +1,7 @@
 from fastapi import APIRouter
 
-from roomy_gateway.accounts import sessions
+from roomy_gateway.accounts import invitations, members, operators, sessions, tokens, workspaces
 
 router = APIRouter(tags=["accounts"])
-router.include_router(sessions.router)
+for part in (sessions, workspaces, members, invitations, tokens, operators):
+    router.include_router(part.router)

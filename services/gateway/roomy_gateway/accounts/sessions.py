@@ -2,37 +2,24 @@
 
 import secrets
 from datetime import datetime, timedelta
-from typing import Annotated, Literal
 
 from fastapi import APIRouter, Response
-from pydantic import Field
 
 from roomy_core.accounts import add_credential
-from roomy_core.db import delete, select, update
-from roomy_core.tables.accounts import credentials, members, memberships, users, workspaces
+from roomy_core.db import Row, delete, select, update
+from roomy_core.errors import Invalid, NotFound
+from roomy_core.tables.accounts import callers, credentials, members, users, workspaces
 from roomy_core.tables.manuscript import novels
 from roomy_core.tables.schema import now
-from roomy_gateway.deps import Caller, Gateway
+from roomy_gateway.accounts.people import memberships_of
+from roomy_gateway.accounts.shapes import Id, Membership, Role, User
+from roomy_gateway.deps import SESSION_COOKIE, AccountHolder, Caller, Gateway, Principal
 from roomy_gateway.schemas import Body, Reply
 from roomy_gateway.settings import GatewaySettings
 
 router = APIRouter()
 
-Role = Literal["owner", "member"]
 PERSONAL_SESSION_DAYS = 365
-
-
-class User(Reply):
-    id: str
-    name: str
-    email: str | None
-    operator: bool
-
-
-class Membership(Reply):
-    id: str
-    name: str
-    role: Role
 
 
 class Session(Reply):
@@ -42,12 +29,18 @@ class Session(Reply):
     role: Role
     operator: bool
     active_novel_id: str | None
+    # Opened with an API token, so it can neither reach other workspaces nor make tokens.
+    confined: bool
     personal: bool
     credits: bool
 
 
 class ActiveNovel(Body):
-    novel_id: Annotated[str, Field(max_length=100)] | None
+    novel_id: Id | None
+
+
+class ActiveWorkspace(Body):
+    workspace_id: Id
 
 
 async def open_session(
@@ -57,6 +50,7 @@ async def open_session(
     member_id: str,
     *,
     token_hash: str | None = None,
+    confined: bool = False,
     ends_by: datetime | None = None,
 ) -> None:
     settings, secret = gateway.settings, secrets.token_urlsafe()
@@ -73,30 +67,55 @@ async def open_session(
             active_novel_id=member.last_novel_id,
             expires_at=expires_at,
             token_hash=token_hash,
+            confined=confined,
         )
-    _set_cookie(response, settings, secret, int((expires_at - now()).total_seconds()))
+    set_cookie(response, settings, SESSION_COOKIE, secret, int((expires_at - now()).total_seconds()))
 
 
-def _set_cookie(response: Response, settings: GatewaySettings, secret: str, seconds: int) -> None:
-    response.set_cookie(settings.session_cookie, secret, seconds, secure=settings.https, httponly=True, samesite="lax")
+def set_cookie(response: Response, settings: GatewaySettings, name: str, value: str, seconds: int) -> None:
+    response.set_cookie(settings.cookie(name), value, seconds, secure=settings.https, httponly=True, samesite="lax")
+
+
+async def _move_session(caller: Principal, response: Response, to: Row) -> None:
+    """Replace the caller's session with one in another of their workspaces. It ends when the old one would have."""
+    await open_session(
+        caller.gateway, response, to.id, to.member_id, token_hash=caller.token_hash, ends_by=caller.expires_at
+    )
+    await _end_session(caller)
+
+
+async def move_on(caller: Principal, response: Response) -> None:
+    """The caller's workspace is no longer theirs. Keep their browser signed in, if they have another."""
+    if not caller.in_browser or caller.confined:
+        return
+    async with caller.read() as tx:
+        others = await memberships_of(tx, caller.user_id)
+        revoked = caller.token_hash and not await tx.first(select(callers).filter_by(secret_hash=caller.token_hash))
+    if others and not revoked:
+        await _move_session(caller, response, others[0])
+
+
+async def _end_session(caller: Principal) -> None:
+    async with caller.write() as tx:
+        await tx.run(delete(credentials).filter_by(id=caller.credential_id, kind="session"))
 
 
 @router.get("/session")
 async def get_session(caller: Caller) -> Session:
-    mine = select(memberships, memberships.c.workspace_id.label("id"), memberships.c.name, memberships.c.role)
     async with caller.read() as tx:
         user = await tx.get(users, caller.user_id)
-        rows = await tx.all(mine.where(memberships.c.user_id == caller.user_id).order_by("name", "id"))
+        mine = await memberships_of(tx, caller.user_id)
         name = (await tx.get(workspaces, caller.workspace_id)).name
         novel_id = await tx.scalar(select(novels, novels.c.id).filter_by(id=caller.active_novel_id))
     return Session.model_validate(
         {
             "user": user,
             "workspace": {"id": caller.workspace_id, "name": name, "role": caller.role},
-            "workspaces": rows,
+            "workspaces": [row for row in mine if row.id == caller.workspace_id or not caller.confined],
             "role": caller.role,
             "operator": caller.operator,
             "active_novel_id": novel_id,
+            "confined": caller.confined,
             "personal": caller.gateway.settings.personal,
             "credits": caller.gateway.settings.credits,
         }
@@ -113,9 +132,21 @@ async def set_active_novel(caller: Caller, choice: ActiveNovel) -> None:
         await tx.run(update(credentials).filter_by(id=caller.credential_id).values(active_novel_id=choice.novel_id))
 
 
+@router.put("/session/workspace", status_code=204)
+async def switch_workspace(caller: AccountHolder, choice: ActiveWorkspace, response: Response) -> None:
+    """Every tab of the browser follows. One that sends `Roomy-Workspace` with the old id is refused from now on."""
+    if not caller.in_browser:
+        raise Invalid("browser_only", "A token stays in its workspace. Use a token of the other workspace.")
+    async with caller.read() as tx:
+        found = [row for row in await memberships_of(tx, caller.user_id) if row.id == choice.workspace_id]
+    if not found:
+        raise NotFound.of("workspace")
+    if choice.workspace_id != caller.workspace_id:
+        await _move_session(caller, response, found[0])
+
+
 @router.delete("/session", status_code=204)
 async def sign_out(caller: Caller, response: Response) -> None:
     """Ends a browser's session. An API token is revoked under /tokens."""
-    async with caller.write() as tx:
-        await tx.run(delete(credentials).filter_by(id=caller.credential_id, kind="session"))
-    _set_cookie(response, caller.gateway.settings, "", 0)
+    await _end_session(caller)
+    set_cookie(response, caller.gateway.settings, SESSION_COOKIE, "", 0)
