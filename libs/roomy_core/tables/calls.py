@@ -21,7 +21,8 @@ llm_calls = scoped_table(
     column("input_tokens", sa.Integer, 0),
     column("output_tokens", sa.Integer, 0),
     column("cached_tokens", sa.Integer, 0),
-    optional("cost_usd", sa.Double),
+    column("estimated", sa.Boolean, False),  # the provider did not report the tokens
+    optional("cost_usd", sa.Double),  # null when the model has no known price
     optional("first_text_ms", sa.Integer),
     column("latency_ms", sa.Integer),
     stamp("started_at"),

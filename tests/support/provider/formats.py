@@ -106,7 +106,10 @@ class Anthropic(Format):
 
     def whole(self):
         return {
-            **{"id": "msg_1", "type": "message", "role": "assistant", "model": self.model},
+            "id": "msg_1",
+            "type": "message",
+            "role": "assistant",
+            "model": self.model,
             "content": [{"type": "text", "text": self.text}],
             "stop_reason": self.finish,
             "usage": {"input_tokens": self.read, "output_tokens": self.written},

@@ -1,0 +1,142 @@
+"""Takes a call through its targets: slots, breakers, one retry, fallback, and a record of each attempt."""
+
+import asyncio
+import logging
+import random
+import time
+from collections.abc import Awaitable, Callable, Sequence
+from typing import TypeVar
+
+from opentelemetry.context import Context
+from opentelemetry.trace import Tracer
+
+from roomy_core.errors import CallFailed
+from roomy_router.calls import metrics
+from roomy_router.calls.attempt import Attempt, Purpose
+from roomy_router.calls.breaker import PASSING, Breaker
+from roomy_router.calls.outbox import Outbox
+from roomy_router.calls.records import Records
+from roomy_router.calls.slots import Slots
+from roomy_router.calls.spans import traced
+from roomy_router.routes.providers import Provider, Target
+from roomy_router.routes.table import TRANSCRIPTION, Choice
+from roomy_router.wire.failures import Failure
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+Failures = list[tuple[Target, Failure]]
+
+_LONGEST_RETRY_WAIT = 10
+
+
+class Dispatcher:
+    def __init__(self, tracer: Tracer, records: Records) -> None:
+        self._tracer = tracer
+        self._records = records
+        self._breakers: dict[tuple[str, str, str], Breaker] = {}
+        self._slots: dict[tuple[str, int], Slots] = {}
+
+    def breaker(self, target: Target) -> Breaker:
+        key = (target.provider.name, target.provider.base_url, target.model)
+        if key not in self._breakers:
+            breaker = self._breakers[key] = Breaker()
+            gauge = metrics.BREAKER_OPEN.labels(target.provider.name, target.model)
+            gauge.set_function(lambda: breaker.state(time.monotonic()) == "open")
+        return self._breakers[key]
+
+    def slots(self, provider: Provider) -> Slots:
+        key = (provider.name, provider.slots)
+        if key not in self._slots:
+            slots = self._slots[key] = Slots(provider.slots)
+            metrics.SLOTS_BUSY.labels(provider.name).set_function(lambda: slots.busy)
+            metrics.SLOTS_WAITING.labels(provider.name).set_function(lambda: slots.waiting)
+        return self._slots[key]
+
+    async def call(
+        self,
+        purpose: Purpose,
+        choices: Sequence[Choice],
+        work: Callable[[Attempt], Awaitable[T]],
+        outbox: Outbox,
+        parent: Context,
+    ) -> T:
+        """Raises `CallFailed` when no target is left, or when one fails after its text was shown."""
+        failures: Failures = []
+        # An open breaker only sends a target to the back: with nothing else left, it is still the best chance.
+        queue = [(choice, len(choices) == 1) for choice in choices]
+        while queue:
+            choice, last_resort = queue.pop(0)
+            target, breaker = choice.target, self.breaker(choice.target)
+            if any(failure.code == "context_overflow" and target.window <= t.window for t, failure in failures):
+                continue
+            if not last_resort and not breaker.admit(time.monotonic(), target.provider.first_text_seconds):
+                queue.append((choice, True))
+                continue
+            try:
+                await _respect_retry_after(breaker)
+                result = await self._attempt(purpose, choice, work, outbox, parent)
+            except Failure as failure:
+                if outbox.has_shown and failure.code == "unreadable_reply":
+                    failure.code = "broken_reply"
+                failures.append((target, failure))
+                if outbox.has_shown or failure.code == "model_refused":
+                    failures = failures[-1:]
+                    break
+                if not queue and len(failures) == 1 and _worth_repeating(target.provider, failure):
+                    await asyncio.sleep(random.uniform(0.1, 0.5))
+                    queue.append((choice, True))
+            else:
+                metrics.CALLS.labels(purpose.scope, "fallback" if choice.fallback else "primary").inc()
+                await self._records.saved()
+                return result
+        error = verdict(failures)
+        metrics.CALLS.labels(purpose.scope, "refused" if error.code == "model_refused" else "failed").inc()
+        await self._records.saved()
+        raise error
+
+    async def _attempt(
+        self, purpose: Purpose, choice: Choice, work: Callable[[Attempt], Awaitable[T]], outbox: Outbox, parent: Context
+    ) -> T:
+        slots, breaker = self.slots(choice.target.provider), self.breaker(choice.target)
+        interactive = purpose.scope in ("chat", TRANSCRIPTION)
+        await slots.acquire(purpose.workspace_id, interactive, lambda: outbox.note_waiting("slot"))
+        attempt = Attempt(purpose, choice)
+        with traced(self._tracer, parent, attempt):
+            try:
+                result = await work(attempt)
+            except Failure as failure:
+                attempt.end("refused" if failure.code == "model_refused" else "failed", failure.code)
+                breaker.failed(failure, time.monotonic())
+                log.warning("%s failed in run %s: %s, HTTP %s", choice.target, purpose.run_id, failure, failure.status)
+                raise
+            else:
+                attempt.end("completed")
+                breaker.succeeded()
+                return result
+            finally:
+                if attempt.status == "running":
+                    attempt.end("cancelled")
+                slots.release(purpose.workspace_id, interactive)
+                self._records.add(attempt)
+
+
+async def _respect_retry_after(breaker: Breaker) -> None:
+    wait = breaker.quiet_until - time.monotonic()
+    if wait > _LONGEST_RETRY_WAIT:
+        raise Failure(breaker.last_error)
+    if wait > 0:
+        await asyncio.sleep(wait)
+
+
+def _worth_repeating(provider: Provider, failure: Failure) -> bool:
+    if failure.retry_after:
+        return failure.retry_after <= _LONGEST_RETRY_WAIT
+    return failure.code in PASSING and provider.retries > 0
+
+
+def verdict(failures: Failures) -> CallFailed:
+    """One error that keeps every target's cause. An unreadable reply leads, since the caller can work around it."""
+    codes = [failure.code for _, failure in failures]
+    causes = dict.fromkeys(failure.explain(target.provider.name, target.model) for target, failure in failures)
+    return CallFailed("unreadable_reply" if "unreadable_reply" in codes else codes[0], " ".join(causes))

@@ -1,0 +1,139 @@
+"""Connections to providers, whose replies can be read at the router's own pace."""
+
+import asyncio
+import ssl
+import urllib.request
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import cache, lru_cache
+from typing import Any
+
+import aiohttp
+import httpx
+from httpx_aiohttp import AiohttpTransport
+
+from roomy_router.routes.providers import LOOPBACK, Provider
+from roomy_router.wire import WIRES
+from roomy_router.wire.failures import Failure, from_response
+
+_LOST = (httpx.TransportError, aiohttp.ClientError, aiohttp.http.HttpProcessingError, OSError)
+_LARGEST_ERROR = 64 << 10
+
+
+class Ticker:
+    """One timer for all streams, so that the process wakes once per window and not once per stream."""
+
+    def __init__(self, seconds: float) -> None:
+        self.seconds = seconds
+        self._waiting: list[asyncio.Future[None]] = []
+
+    def next(self) -> asyncio.Future[None]:
+        loop = asyncio.get_running_loop()
+        if not self._waiting:
+            loop.call_later(self.seconds, self._tick)
+        self._waiting.append(future := loop.create_future())
+        return future
+
+    def _tick(self) -> None:
+        waiting, self._waiting = self._waiting, []
+        for future in waiting:
+            if not future.done():
+                future.set_result(None)
+
+
+class Body:
+    def __init__(self, response: httpx.Response) -> None:
+        # httpx has no way to leave a socket unread, which is what saves a wake-up for every token.
+        stream: Any = response.stream
+        self._response: aiohttp.ClientResponse = stream._aiohttp_response
+
+    async def read(self) -> bytes:
+        """All that has arrived; empty at the end."""
+        try:
+            return await self._response.content.readany()
+        except _LOST:
+            raise Failure("stream_broken") from None
+
+    async def whole(self, limit: int) -> bytes:
+        data = b""
+        while len(data) < limit and (chunk := await self.read()):
+            data += chunk
+        return data
+
+    async def rest(self, ticker: Ticker) -> None:
+        """Let the kernel collect the reply until the next tick."""
+        connection = self._response.connection
+        # A reply that has ended has given its connection back to the pool.
+        transport = connection.transport if connection else None
+        if transport is None or not transport.is_reading():
+            return
+        transport.pause_reading()
+        try:
+            await ticker.next()
+        finally:
+            if not transport.is_closing():
+                transport.resume_reading()
+
+
+class Http:
+    def __init__(self) -> None:
+        self._transports: dict[tuple[bool, str | None], AiohttpTransport] = {}
+
+    @asynccontextmanager
+    async def open(self, provider: Provider, path: str, **content: Any) -> AsyncIterator[Body]:
+        """POST `content`, or GET if there is none. Leaving early closes the connection, which stops the model."""
+        key = provider.api_key.get_secret_value() if provider.api_key else None
+        headers = WIRES[provider.kind].headers(key) | {"user-agent": "roomy", "accept-encoding": "identity"}
+        if "content" in content:
+            headers["content-type"] = "application/json"
+        request = httpx.Request(
+            "POST" if content else "GET", _url(provider.base_url + path), headers=headers, **content
+        )
+        request.read()
+        request.extensions["timeout"] = {"connect": 5}
+        try:
+            # A client would add only cookies and redirects, and a key must not follow a redirect.
+            response = await self._transport(provider.base_url).handle_async_request(request)
+        except _LOST:
+            raise Failure("provider_unreachable") from None
+        try:
+            body = Body(response)
+            if response.status_code != 200:
+                text = (await body.whole(_LARGEST_ERROR)).decode(errors="replace")
+                raise from_response(response.status_code, response.headers, text)
+            yield body
+        finally:
+            await response.aclose()
+
+    def _transport(self, base_url: str) -> AiohttpTransport:
+        secure, proxy = way = base_url.startswith("https"), _proxy(base_url)
+        if way not in self._transports:
+            self._transports[way] = AiohttpTransport(
+                verify=_certificates() if secure else False,
+                # Slots are the limit.
+                limits=httpx.Limits(max_connections=None, keepalive_expiry=50),
+                proxy=httpx.Proxy(proxy) if proxy else None,
+            )
+        return self._transports[way]
+
+    async def close(self) -> None:
+        for transport in self._transports.values():
+            await transport.aclose()
+
+
+@lru_cache(maxsize=256)
+def _url(text: str) -> httpx.URL:
+    return httpx.URL(text)
+
+
+@lru_cache(maxsize=256)
+def _proxy(base_url: str) -> str | None:
+    url = _url(base_url)
+    if url.host in LOOPBACK or urllib.request.proxy_bypass(url.host):
+        return None
+    return urllib.request.getproxies().get(url.scheme)
+
+
+@cache
+def _certificates() -> ssl.SSLContext:
+    return httpx.create_ssl_context()

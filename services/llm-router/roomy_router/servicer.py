@@ -1,0 +1,61 @@
+"""The `Router` service, which the orchestrator and the workers call."""
+
+from roomy_core import rpc
+from roomy_core.errors import Invalid
+from roomy_core.proto.router_pb2 import SHOW_FIELD, DescribeRequest, GenerateRequest, Limits
+from roomy_core.proto.router_pb2_grpc import RouterServicer
+from roomy_core.telemetry import context_of
+from roomy_router.calls import spans
+from roomy_router.calls.attempt import Purpose
+from roomy_router.calls.dispatch import Dispatcher
+from roomy_router.calls.generation import Generation
+from roomy_router.calls.http import Http, Ticker
+from roomy_router.calls.outbox import Outbox
+from roomy_router.calls.schemas import schema_of
+from roomy_router.routes.table import OUTPUT_CAPS, Routes, limits
+
+
+class Router(RouterServicer):
+    def __init__(self, routes: Routes, dispatcher: Dispatcher, http: Http, ticker: Ticker) -> None:
+        self._routes = routes
+        self._dispatcher = dispatcher
+        self._http = http
+        self._ticker = ticker
+
+    async def Generate(self, request: GenerateRequest, context: rpc.Context) -> None:  # type: ignore[override]
+        outbox = Outbox(context.write, self._ticker.seconds)
+        spans.panel.set(outbox.note_attempt)
+        async with rpc.answering(context):
+            try:
+                _check(request)
+                choices = self._routes.choices(request.scope, request.allowed)
+                schema = schema_of(request.schema_json) if request.schema_json else None
+                work = Generation(request, schema, outbox, self._http, self._ticker)
+                parent = context_of(rpc.caller_trace(context))
+                await outbox.send(*await self._dispatcher.call(Purpose.of(request), choices, work, outbox, parent))
+            except Exception:
+                # The panel still needs the ends of the attempts.
+                await outbox.send()
+                raise
+            finally:
+                outbox.close()
+
+    async def Describe(self, request: DescribeRequest, context: rpc.Context) -> Limits:
+        async with rpc.answering(context):
+            _check_text_scope(request.scope)
+            return limits(request.scope, self._routes.route(request.scope))
+
+
+def _check(request: GenerateRequest) -> None:
+    _check_text_scope(request.scope)
+    if not request.HasField("allowed"):
+        raise Invalid("bad_call", "A call must say which providers may see its text.")
+    if not request.messages or request.max_output_tokens < 0:
+        raise Invalid("bad_call", "A call needs a message, and an output cap that is not negative.")
+    if request.show == SHOW_FIELD and not (request.field and request.schema_json):
+        raise Invalid("bad_call", "To show a field, a call must name it and give a schema.")
+
+
+def _check_text_scope(scope: str) -> None:
+    if scope not in OUTPUT_CAPS:
+        raise Invalid("unknown_scope", f"A call's scope is one of: {', '.join(OUTPUT_CAPS)}.")
