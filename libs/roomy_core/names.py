@@ -62,12 +62,12 @@ class NameMatcher:
         """Strict: a capital counts, and one that opens a sentence proves nothing for a name that is also a word."""
         return _longest(self._written(text))
 
-    def forms_in_prose(self, text: str) -> set[Form]:
-        """Every name that the text uses, also inside a longer one."""
-        return {form for _, _, forms in self._written(text) for form in forms}
-
-    def forms_in_question(self, text: str) -> set[Form]:
-        return {form for _, _, forms in self._whole_words(text) for form in forms}
+    def forms_in_prose(self, text: str, *, sure: bool = True) -> set[Form]:
+        """Every name that the text uses, also inside a longer one; unless `sure`, every name that it may be using."""
+        if sure:
+            return {form for _, _, forms in self._written(text) for form in forms}
+        found = self._whole_words(text)
+        return {form for start, end, forms in found for form in forms if _is_written_as(form.text, text[start:end])}
 
     def _whole_words(self, text: str) -> Iterator[tuple[int, int, list[Form]]]:
         for pattern, start, end in self._automaton.find_matches_as_indexes(_plain(text).lower(), overlapping=True):

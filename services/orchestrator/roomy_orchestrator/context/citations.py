@@ -1,0 +1,138 @@
+"""Checking an answer against the manuscript: its markers, and the words that it puts in quotation marks."""
+
+import asyncio
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from typing import Literal
+
+from roomy_core.grounding import Citation
+from roomy_core.names import UNSPACED
+from roomy_core.quotes import Quotable, Quote
+from roomy_orchestrator.context.book import Book
+from roomy_orchestrator.context.inquiry import Sources
+from roomy_orchestrator.context.manuscript import Passage, Placed
+from roomy_orchestrator.context.view import View
+
+_MARKER = re.compile(r"[PE]?\d{1,6}\.\d{1,6}")
+_MARKERS = re.compile(rf"\[{_MARKER.pattern}(?:\s?[,;–-]\s?{_MARKER.pattern})*\]")
+_MARKER_NEXT = re.compile(rf"[\W_]{{0,5}}{_MARKERS.pattern}")
+_QUOTED = re.compile(
+    r'"([^"\n]{1,3000})"|“([^“”]{1,3000})”|«([^«»]{1,3000})»|„([^„“”]{1,3000})[“”]|「([^「」]{1,3000})」'
+    r"|(?<!\w)‘([^‘\n]{1,3000}?)’(?!\w)|(?<![\w'])'(?=\w)((?:[^'\n]|(?<=\w)'(?=\w)){1,3000})'(?!\w)"
+    r'|^> ?([^"“«\s>][^\n]*)',
+    re.MULTILINE,
+)
+_WORD = re.compile(f"[{UNSPACED}]{{1,2}}|\\w+")
+# The sentence offers wording of the model's own.
+_SUGGESTION = re.compile(
+    r"\b(you (could|might|can|may)|could (say|read|be|become)|try|suggest(ion|ed)?(?! that)|perhaps|maybe|consider"
+    r"|rewrit\w+|rephras\w+|alternative\w*|how about|what about|something like|titles?|replace\w* .* with"
+    r"|potre(sti|bbe|mmo)|puoi|prova|sugger(isco|irei|imento)|propo(ngo|rrei|sta)|magari|riscri\w+|riformul\w+"
+    r"|alternativa|qualcosa come|titol[oi]|sostitui\w+ .* con)\b",
+    re.IGNORECASE,
+)
+_SENTENCE_END = re.compile(r"[.!?]\s+|(?<!:)(?<!:\n)\n")
+_FEWEST_WORDS = 3
+_MOST_QUOTATIONS = 100
+_EXCERPT = 160
+_BYTES_ON_THE_LOOP = 60_000
+
+
+async def check_answer(
+    book: Book, sources: Sources, answer: str, *, question: str, as_of_chapter_id: str | None
+) -> list[Citation]:
+    """The answer's markers and quotations, in order."""
+    markers, quoted = list(_marker_spans(answer)), list(_quoted_spans(answer))[:_MOST_QUOTATIONS]
+    if not markers and not quoted:
+        return []
+    if as_of_chapter_id and as_of_chapter_id not in book.manuscript.order:
+        as_of_chapter_id = None  # Deleted while the answer was written; what is checked here goes to no model.
+    view = await book.view(as_of_chapter_id)
+    citations = [_citation("marker", start, end, _source(view, sources.get(marker))) for start, end, marker in markers]
+    likely = [each["place"]["scene_id"] for each in citations if each["place"]] + [str(s[0]) for s in sources.values()]
+    found = await locate(view, [answer[start:end] for start, end in quoted], likely)
+    for (start, end), passage in zip(quoted, found, strict=True):
+        if passage or _is_attributed(view, answer, start, end, question):
+            citations.append(_citation("quotation", start, end, passage))
+    return sorted(citations, key=lambda each: each["answer_start"])
+
+
+def markers_in(text: str) -> list[str]:
+    return [marker for _, _, marker in _marker_spans(text)]
+
+
+async def locate(view: View, quotations: Sequence[str], likely_scene_ids: Iterable[str]) -> list[Passage | None]:
+    """Where each stands. The likely scenes go first, so that a repeated phrase is found where it was read."""
+    quotes = [Quote(text) for text in quotations]
+    found: list[Passage | None] = [None] * len(quotes)
+
+    def look(scenes: Iterable[Placed]) -> None:
+        for placed in scenes:
+            if all(found):
+                return
+            for at, quote in enumerate(quotes):
+                if not found[at] and (span := placed.scene.quotable.find(quote)):
+                    found[at] = Passage(placed.passages.start, placed.chapter, placed.scene, *span)
+
+    likely = list(filter(None, map(view.scene, dict.fromkeys(likely_scene_ids))))
+    look(placed for placed in likely[:2] if placed.scene.size < _BYTES_ON_THE_LOOP)
+    if not all(found):
+        everywhere = (view.manuscript.placed[scene.id] for chapter in view.chapters for scene in chapter.scenes)
+        await asyncio.to_thread(look, chain(likely, everywhere))
+    return found
+
+
+def _marker_spans(text: str) -> Iterator[tuple[int, int, str]]:
+    """One per marker. Those in one pair of brackets share it out between them."""
+    for group in _MARKERS.finditer(text):
+        markers = list(_MARKER.finditer(text, *group.span()))
+        starts = [group.start(), *(marker.start() for marker in markers[1:]), group.end()]
+        for marker, start, end in zip(markers, starts, starts[1:], strict=False):
+            yield start, end, marker[0]
+
+
+def _quoted_spans(answer: str) -> Iterator[tuple[int, int]]:
+    for found in _QUOTED.finditer(answer):
+        start, end = found.span(found.lastindex or 0)
+        if marker := _MARKERS.search(answer, start, end):
+            end = marker.start()
+        end = start + len(answer[start:end].rstrip())
+        # A word or two in quotation marks is a term under discussion, unless a passage is cited for it.
+        words = len(_WORD.findall(answer, start, end))
+        if words >= _FEWEST_WORDS or (words and _MARKER_NEXT.match(answer, end)):
+            yield start, end
+
+
+def _is_attributed(view: View, answer: str, start: int, end: int, question: str) -> bool:
+    """Whether words that are not in the text are presented as if they were."""
+    if _MARKER_NEXT.match(answer, end):
+        return True
+    if _SUGGESTION.search(_SENTENCE_END.split(answer[max(0, start - 200) : start].rstrip("\"“«‘' >\n"))[-1]):
+        return False
+    quotation = answer[start:end]
+    elsewhere = [question, view.manuscript.title, view.synopsis, view.style_notes]
+    elsewhere += (f"{chapter.titles}\n{chapter.outline.summary or ''}" for chapter in view.chapters)
+    for mention in view.matcher.in_question(answer)[:20]:
+        for entity_id in mention.entity_ids[:5]:
+            elsewhere += (*view.entities[entity_id].names, *(fact.text for fact in view.facts(entity_id)))
+    return Quotable("\n".join(elsewhere)).find(quotation) is None
+
+
+def _source(view: View, source: Sequence[str | int] | None) -> Passage | None:
+    placed = source and view.scene(str(source[0]))
+    if not source or not placed:
+        return None
+    return Passage(placed.passages.start, placed.chapter, placed.scene, int(source[1]), int(source[2]))
+
+
+def _citation(kind: Literal["marker", "quotation"], start: int, end: int, passage: Passage | None) -> Citation:
+    return Citation(
+        kind=kind,
+        answer_start=start,
+        answer_end=end,
+        verified=passage is not None,
+        place=passage.place if passage else None,
+        label=passage.chapter.label if passage else "",
+        excerpt=passage.text[:_EXCERPT] if passage else "",
+    )

@@ -1,0 +1,44 @@
+"""What the wording of a question asks for, in English or Italian."""
+
+import re
+
+_HISTORY = re.compile(
+    r"\b(history|backstory|background|biograph\w+|evol\w+|arcs?|timeline|chronolog\w+|develop\w*|chang(e|es|ed|ing)"
+    r"|over time|used to|previously|formerly|originally|at first|(full|complete|whole|entire) (profile|story|record)"
+    r"|everything (about|on|you know|we know)|(his|her|their|the|\w+['’]s) past|in the beginning"
+    r"|storia (di|de\w+|d)|(sua|loro) storia|storico|biografia|cronologia|arco|percorso|svilupp\w+|cambi\w+"
+    r"|trasforma\w+|passato|nel tempo|in precedenza|all['’]inizio"
+    r"|(profilo|scheda) (complet|inter)[oa]|tutto (su|di)\w*)\b",
+    re.IGNORECASE,
+)
+_INTRODUCTION = re.compile(
+    r"\b(who(['’]s| is| was| are| were)|what(['’]s| is| are)|tell me about|describe|introduc\w+"
+    r"|first (appear|meet|met)\w*|prima (volta|apparizione)"
+    r"|chi (è|é|e['’]?|era|sono|erano)|cos['’ ]?(è|e)|cosa (è|sono)|parlami d\w+|descrivi\w*)(?!\w)",
+    re.IGNORECASE,
+)
+_FOLLOW_UP = re.compile(
+    r"^\W*(and|but|so|e|ed|ma|quindi)\b|\b(he|she|him|her|his|they|them|their|it|that|lui|lei|loro|su[oae]i?|ciò)\b",
+    re.IGNORECASE,
+)
+_KINDS = {
+    "character": re.compile(r"\b(characters|cast|protagonist\w*|personaggi)\b", re.IGNORECASE),
+    "place": re.compile(r"\b(places|locations|settings|luoghi|ambientazioni)\b", re.IGNORECASE),
+    "plot": re.compile(r"\b((sub)?plots?|threads|(sotto)?tram[ae])\b", re.IGNORECASE),
+}
+
+
+def asks_for_history(question: str) -> bool:
+    return bool(_HISTORY.search(question))
+
+
+def asks_for_introduction(question: str) -> bool:
+    return bool(_INTRODUCTION.search(question))
+
+
+def leans_on_earlier_turns(question: str) -> bool:
+    return bool(_FOLLOW_UP.search(question))
+
+
+def kinds_asked_for(question: str) -> set[str]:
+    return {kind for kind, pattern in _KINDS.items() if pattern.search(question)}

@@ -1,0 +1,63 @@
+"""One revision of a novel's World, without what the author has rejected."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from roomy_core.names import NameMatcher
+
+
+class Entity(NamedTuple):
+    id: str
+    kind: str
+    name: str
+    aliases: list[str]
+    known_from: dict[str, str]
+    status: str
+    importance: str | None
+
+    @property
+    def names(self) -> list[str]:
+        return [self.name, *self.aliases]
+
+
+class Fact(NamedTuple):
+    id: str
+    entity_id: str
+    text: str
+    status: str
+    related_entity_id: str | None
+    scene_id: str | None
+    evidence_lost: bool
+    from_chapter_id: str | None
+    supersedes_id: str | None
+    pinned: bool
+    planned: bool
+
+
+class World:
+    def __init__(self, entities: Iterable[Any], facts: Iterable[Any], before: "World | None" = None) -> None:
+        self.entities = {entity.id: entity for entity in map(Entity._make, entities)}
+        self.facts: defaultdict[str, list[Fact]] = defaultdict(list)
+        """By entity. A relation is listed under both of its ends."""
+        self.successors: defaultdict[str, list[Fact]] = defaultdict(list)
+        self.pinned: list[Fact] = []
+        self.size = 1500 * len(self.entities)
+        for fact in map(Fact._make, facts):
+            if fact.entity_id in self.entities:
+                self._add(fact)
+        self._names = {entity.id: entity.names for entity in self.entities.values()}
+        same = before if before and before._names == self._names else None
+        self.matcher: NameMatcher = same.matcher if same else NameMatcher(self._names)
+        self.names_token: object = same.names_token if same else object()
+
+    def _add(self, fact: Fact) -> None:
+        self.size += 500 + 2 * len(fact.text)
+        self.facts[fact.entity_id].append(fact)
+        if fact.related_entity_id and fact.related_entity_id != fact.entity_id:
+            self.facts[fact.related_entity_id].append(fact)
+        # A proposal or a plan replaces nothing yet.
+        if fact.supersedes_id and fact.status == "canon" and not fact.planned:
+            self.successors[fact.supersedes_id].append(fact)
+        if fact.pinned:
+            self.pinned.append(fact)
