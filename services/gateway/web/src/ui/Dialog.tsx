@@ -22,7 +22,8 @@ export function Dialog({ title, onClose, children, actions, wide, onSubmit }: Di
   useLayoutEffect(() => {
     const dialog = ref.current;
     dialog?.showModal();
-    dialog?.querySelector<HTMLElement>("input:not([type=file]), textarea, select, .dialog-actions button")?.focus();
+    const first = "input:not([type=file]), textarea, select, .dialog-actions :is(button, a.primary)";
+    (dialog?.querySelector<HTMLElement>(first) ?? dialog)?.focus();
     return () => dialog?.close();
   }, []);
   const content = (
@@ -34,6 +35,7 @@ export function Dialog({ title, onClose, children, actions, wide, onSubmit }: Di
   return (
     <dialog
       ref={ref}
+      tabIndex={-1}
       className={cx("dialog", wide && "wide")}
       aria-labelledby={id}
       onCancel={(event) => {

@@ -45,12 +45,26 @@ export function Begin({ first, onImported }: { first: boolean; onImported: (nove
           {sent < 1 ? <Progress label={t.sending(name)} done={sent} total={1} /> : <Progress label={t.reading(name)} />}
         </div>
       ) : (
-        <FileDrop label={t.drop} hint={t.dropHint} accept=".docx,.odt,.epub,.md,.markdown,.txt" onFile={importing.mutate} />
+        <FileDrop
+          label={t.drop}
+          hint={t.dropHint}
+          accept=".docx,.odt,.epub,.md,.markdown,.txt"
+          onFile={importing.mutate}
+        />
       )}
       <ErrorNotice error={importing.error} />
       <div className="row wrap">
-        <Button variant={first ? "primary" : "secondary"} icon={BookOpen} busy={sample.isPending} onClick={() => sample.mutate()}>{t.sample}</Button>
-        <Button icon={Feather} onClick={() => blank.mutate()}>{t.empty}</Button>
+        <Button
+          variant={first ? "primary" : "secondary"}
+          icon={BookOpen}
+          busy={sample.isPending}
+          onClick={() => sample.mutate()}
+        >
+          {t.sample}
+        </Button>
+        <Button icon={Feather} onClick={() => blank.mutate()}>
+          {t.empty}
+        </Button>
         <Slot name="library.actions" />
       </div>
       <p className="small muted">{t.sampleHint}</p>

@@ -38,7 +38,8 @@ export default function DetailsPage() {
   const unsaved = Object.entries(edits).some(([name, value]) => value !== novel[name as keyof Edits]);
   useLeaveWarning(unsaved);
   const save = useMutation({
-    mutationFn: (body: Edits) => unwrap(api.PATCH("/api/v1/novels/{novel_id}", { params: { path: { novel_id: novel.id } }, body })),
+    mutationFn: (body: Edits) =>
+      unwrap(api.PATCH("/api/v1/novels/{novel_id}", { params: { path: { novel_id: novel.id } }, body })),
     onSuccess(saved, sent) {
       queryClient.setQueryData(novelQuery(novel.id).queryKey, saved);
       setEdits((now) => (now === sent ? {} : now));
@@ -50,29 +51,70 @@ export default function DetailsPage() {
     value: edits[name] ?? novel[name],
     onChange: ({ target }: ChangeEvent<{ value: string }>) => setEdits({ ...edits, [name]: target.value }),
   });
-  const counts = [t.chapters(novel.chapter_count), t.words(novel.words), t.characters(novel.characters), `${formatNumber(novel.cartelle)} cartelle`];
+  const counts = [
+    t.chapters(novel.chapter_count),
+    t.words(novel.words),
+    t.characters(novel.characters),
+    `${formatNumber(novel.cartelle)} cartelle`,
+  ];
   return (
     <Page title={t.details} lead={counts.join(" · ")}>
-      <form className="card stack" onSubmit={(event) => { event.preventDefault(); save.mutate(edits); }}>
+      <form
+        className="card stack"
+        onSubmit={(event) => {
+          event.preventDefault();
+          save.mutate(edits);
+        }}
+      >
         <TextField label={t.title} className="prose" required maxLength={500} {...bind("title")} />
-        <TextArea label={t.synopsis} hint={t.synopsisHint} className="prose" maxLength={NOTES_LENGTH} {...bind("synopsis")} />
-        <TextArea label={t.styleNotes} hint={t.styleHint} className="prose" maxLength={NOTES_LENGTH} {...bind("style_notes")} />
+        <TextArea
+          label={t.synopsis}
+          hint={t.synopsisHint}
+          className="prose"
+          maxLength={NOTES_LENGTH}
+          {...bind("synopsis")}
+        />
+        <TextArea
+          label={t.styleNotes}
+          hint={t.styleHint}
+          className="prose"
+          maxLength={NOTES_LENGTH}
+          {...bind("style_notes")}
+        />
         <Select label={t.language} {...bind("language")}>
-          {[...new Set(["it", "en", "fr", "de", "es", "pt", novel.language])].map((code) => <option key={code} value={code}>{languageNames.of(code)}</option>)}
+          {[...new Set(["it", "en", "fr", "de", "es", "pt", novel.language])].map((code) => (
+            <option key={code} value={code}>
+              {languageNames.of(code)}
+            </option>
+          ))}
         </Select>
         <div className="row between">
           <p className="small muted">{t.detailsLead}</p>
-          <Button type="submit" variant="primary" disabled={!unsaved} busy={save.isPending}>{common.save}</Button>
+          <Button type="submit" variant="primary" disabled={!unsaved} busy={save.isPending}>
+            {common.save}
+          </Button>
         </div>
       </form>
       <Section title={common.export} lead={t.exportLead}>
         <div className="row wrap">
-          {exports(novel.id).map(({ label, start }) => <Button key={label} icon={Download} onClick={start}>{label}</Button>)}
+          {exports(novel.id).map(({ label, start }) => (
+            <Button key={label} icon={Download} onClick={start}>
+              {label}
+            </Button>
+          ))}
         </div>
       </Section>
       <Slot name="novel.details" novelId={novel.id} />
       <hr />
-      <Section title={t.deleteNovel} lead={t.deleteWarning} actions={<Button icon={Trash2} onClick={() => remove.mutate()}>{common.delete}</Button>} />
+      <Section
+        title={t.deleteNovel}
+        lead={t.deleteWarning}
+        actions={
+          <Button icon={Trash2} onClick={() => remove.mutate()}>
+            {common.delete}
+          </Button>
+        }
+      />
     </Page>
   );
 }

@@ -10,15 +10,23 @@ export function ImportReport({ novel, onClose }: { novel: Schemas["ImportedNovel
   const scenes = novel.chapters.filter(({ kind }) => kind !== "matter").flatMap((chapter) => chapter.scenes);
   const actions = (
     <>
-      <Link className="button" to={links.novel(novel.id, "manuscript")}>{t.openManuscript}</Link>
-      <Link className="button primary" to={links.chat(novel.id)}>{t.startChat}</Link>
+      <Link className="button" to={links.novel(novel.id, "manuscript")}>
+        {t.openManuscript}
+      </Link>
+      <Link className="button primary" to={links.chat(novel.id)}>
+        {t.startChat}
+      </Link>
     </>
   );
   return (
     <Dialog title={t.imported} onClose={onClose} actions={actions}>
       <div>
-        <h3><i>{novel.title}</i></h3>
-        <p className="muted">{[t.chapters(novel.chapter_count), t.scenes(scenes.length), t.words(novel.words)].join(" · ")}</p>
+        <h3>
+          <i>{novel.title}</i>
+        </h3>
+        <p className="muted">
+          {[t.chapters(novel.chapter_count), t.scenes(scenes.length), t.words(novel.words)].join(" · ")}
+        </p>
       </div>
       <ol className="plain-list library-contents" aria-label={t.contents} tabIndex={0}>
         {novel.chapters.map((chapter) => (
@@ -32,7 +40,9 @@ export function ImportReport({ novel, onClose }: { novel: Schemas["ImportedNovel
       <section className="stack tight">
         <h4 className="eyebrow">{t.report}</h4>
         {novel.report.map(({ code, detail, count }, index) => (
-          <p key={index}>{t.notices[code] ? `${t.notices[code]}${count > 1 ? ` (${formatNumber(count)})` : ""}.` : detail}</p>
+          <p key={index}>
+            {t.notices[code] ? `${t.notices[code]}${count > 1 ? ` (${formatNumber(count)})` : ""}.` : detail}
+          </p>
         ))}
         {!novel.report.length && <p>{t.nothingAside}</p>}
         <p className="small muted">{t.mend}</p>

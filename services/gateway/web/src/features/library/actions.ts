@@ -17,7 +17,8 @@ export function useDeleteNovel({ id, title }: { id: string; title: string }) {
   const navigate = useNavigate();
   return useMutation({
     async mutationFn() {
-      if (!(await confirm({ title: t.deleteAsk(title), body: t.deleteWarning, action: common.delete, danger: true }))) return;
+      if (!(await confirm({ title: t.deleteAsk(title), body: t.deleteWarning, action: common.delete, danger: true })))
+        return;
       await unwrap(api.DELETE("/api/v1/novels/{novel_id}", { params: { path: { novel_id: id } } }));
       await navigate(links.library, { state: "deleted", flushSync: true });
       queryClient.removeQueries({ predicate: ({ queryKey }) => queryKey[1] === id });

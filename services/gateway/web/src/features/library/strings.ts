@@ -4,7 +4,8 @@ export const t = strings({
   en: {
     library: "Library",
     welcome: "An editor who has read your book",
-    pitch: "Bring your manuscript and ask about any character, scene or doubt. Nothing in it changes unless you decide so.",
+    pitch:
+      "Bring your manuscript and ask about any character, scene or doubt. Nothing in it changes unless you decide so.",
     drop: "Drop your manuscript here",
     dropHint: "or choose a file: Word, OpenDocument, EPUB, Markdown or plain text",
     sending: (name: string) => `Sending ${name}`,
@@ -45,7 +46,8 @@ export const t = strings({
   it: {
     library: "Libreria",
     welcome: "Un editor che ha letto il tuo libro",
-    pitch: "Porta il tuo manoscritto e chiedi di un personaggio, una scena, un dubbio. Nulla cambia finché non lo decidi tu.",
+    pitch:
+      "Porta il tuo manoscritto e chiedi di un personaggio, una scena, un dubbio. Nulla cambia finché non lo decidi tu.",
     drop: "Trascina qui il manoscritto",
     dropHint: "oppure scegli un file: Word, OpenDocument, EPUB, Markdown o testo semplice",
     sending: (name) => `Invio di ${name}`,
