@@ -1,6 +1,11 @@
+import sys
+
 import typer
 
-from roomy_cli.commands import migrate, serve, up
+from roomy_cli.commands import import_novel, migrate, novels, serve, up
+
+# httpx loads its own command line, with Rich and Pygments, unless that import fails. It is half of httpx's start-up.
+sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
 
 # Plain help, because loading Rich takes longer than all the rest. Plain tracebacks show no local variables.
 app = typer.Typer(
@@ -11,5 +16,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(up.up)
+app.command("import")(import_novel.import_novel)
+app.command()(novels.novels)
 app.command()(serve.serve)
 app.command()(migrate.migrate)

@@ -14,3 +14,4 @@ DataDirOption = Annotated[
         help="Where `roomy up` keeps its data. The default is your system's folder for application data.",
     ),
 ]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, for scripts.")]
