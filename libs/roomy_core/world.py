@@ -6,7 +6,6 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from hashlib import blake2b
 
 import sqlalchemy as sa
 from ahocorasick_rs import AhoCorasick
@@ -97,11 +96,6 @@ def search_key(name: str, aliases: Iterable[str]) -> str:
 def distinct_aliases(name: str, aliases: Iterable[str]) -> list[str]:
     """Spellings that differ in case or accents are kept, because matching in prose respects both."""
     return [alias for alias in dict.fromkeys(aliases) if alias and alias != name][:ALIASES_PER_ENTITY]
-
-
-def chapter_digest(revisions: Iterable[tuple[str, int]]) -> str:
-    """Changes when a chapter's scenes, given in order as (id, revision), do."""
-    return blake2b(repr([tuple(each) for each in revisions]).encode(), digest_size=12).hexdigest()
 
 
 async def touch(tx: Tx, novel_id: str) -> None:

@@ -1,6 +1,6 @@
 """Characters, places, objects, groups and plot threads."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Annotated, Any
 
 import sqlalchemy as sa
@@ -12,7 +12,7 @@ from roomy_core.errors import NotFound
 from roomy_core.tables.manuscript import chapters, novels
 from roomy_core.tables.world import entities, facts
 from roomy_gateway.deps import Caller
-from roomy_gateway.schemas import Limit, Page
+from roomy_gateway.schemas import Limit, Page, T, page
 from roomy_gateway.world.checks import checked_facts, sent, tied_names
 from roomy_gateway.world.history import in_story_order
 from roomy_gateway.world.shapes import (
@@ -67,10 +67,7 @@ async def list_entities(
     async with caller.read() as tx:
         await tx.get(novels, novel_id, novels.c.id)
         rows = await tx.all(query.order_by(key, entities.c.id).offset(cursor).limit(limit + 1))
-    return Page(
-        items=[EntityBrief.model_validate(row) for row in rows[:limit]],
-        next=str(cursor + limit) if len(rows) > limit else None,
-    )
+    return offset_page([EntityBrief.model_validate(row) for row in rows], limit, cursor)
 
 
 @router.get("/entities/{entity_id}")
@@ -100,6 +97,10 @@ async def delete_entity(novel_id: str, entity_id: str, caller: Caller) -> None:
         await tx.run(update(facts).filter_by(related_entity_id=entity_id).values(related_entity_id=None))
         if not await tx.run(delete(entities).filter_by(id=entity_id, novel_id=novel_id)):
             raise NotFound.of("entity")
+
+
+def offset_page(items: Sequence[T], limit: int, cursor: int) -> Page[T]:
+    return page(items, limit, lambda _: str(cursor + limit))
 
 
 def renamed(old: Row, name: str, aliases: Iterable[str]) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from roomy_core.tables.manuscript import chapters
 from roomy_core.tables.world import entities, facts
 from roomy_gateway.deps import Caller
 from roomy_gateway.world import checks
+from roomy_gateway.world.reconciliation import accept_subjects
 from roomy_gateway.world.shapes import Fact, FactChange, FactDraft
 
 router = APIRouter()
@@ -37,8 +38,7 @@ async def update_fact(novel_id: str, fact_id: str, body: FactChange, caller: Cal
         if fact.entity_id != old.entity_id:
             await _leave_history(tx, old)
         if body.status == "canon":
-            about = entities.c.id.in_([fact.entity_id, fact.related_entity_id or ""])
-            await tx.run(update(entities).where(about, entities.c.status == "pending").values(status="canon"))
+            await accept_subjects(tx, [fact_id])
     return fact
 
 

@@ -1,0 +1,110 @@
+"""Who is named where. Counts are kept by scene, so an edit recounts one scene and a new fact recounts none."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from cachetools import LRUCache
+
+from roomy_core.db import Row, select
+from roomy_core.manuscript import OutlineChapter, read_outline
+from roomy_core.names import NameMatcher
+from roomy_core.tables.manuscript import novels, scenes
+from roomy_core.tables.world import entities
+from roomy_gateway.deps import Principal
+from roomy_gateway.world.entities import BRIEF
+
+_SCENES_AT_ONCE = 200
+
+Bearers = tuple[str, ...]
+
+
+@dataclass
+class Cast:
+    """A World's entities, all but the rejected, and how to find them in a text."""
+
+    world_revision: int
+    entities: dict[str, Row]
+    matcher: NameMatcher
+    # By scene: its revision, and how often each name occurs, under the entities that bear it.
+    counts: dict[str, tuple[int, Counter[Bearers]]] = field(default_factory=dict)
+    tally: "Tally | None" = None
+    counting: asyncio.Lock = field(default_factory=asyncio.Lock)
+
+
+@dataclass
+class Tally:
+    """Mentions by index in `chapters`. A name that several entities bear is `shared`, and credited to none."""
+
+    revision: int
+    chapters: list[OutlineChapter]
+    certain: dict[str, Counter[int]] = field(default_factory=dict)
+    shared: dict[str, list[Counter[int]]] = field(default_factory=dict)
+    totals: Counter[str] = field(default_factory=Counter)
+
+
+_casts: LRUCache[tuple[str, str], Cast] = LRUCache(60_000, getsizeof=lambda cast: len(cast.entities) + 3000)
+
+
+async def read_cast(caller: Principal, novel_id: str) -> Cast:
+    key = (caller.workspace_id, novel_id)
+    async with caller.read() as tx:
+        revision = (await tx.get(novels, novel_id, novels.c.world_revision)).world_revision
+        if (old := _casts.get(key)) and old.world_revision == revision:
+            return old
+        rows = await tx.all(
+            select(entities, *BRIEF).where(entities.c.novel_id == novel_id, entities.c.status != "rejected")
+        )
+    by_id = {row.id: row for row in rows}
+    names = _names(by_id)
+    if old and names == _names(old.entities):
+        cast = Cast(revision, by_id, old.matcher, old.counts, old.tally, old.counting)
+    else:
+        cast = Cast(revision, by_id, await asyncio.to_thread(NameMatcher, names))
+    _casts[key] = cast
+    return cast
+
+
+async def tally_mentions(caller: Principal, novel_id: str, cast: Cast) -> Tally:
+    async with cast.counting:
+        async with caller.read() as tx:
+            revision = (await tx.get(novels, novel_id, novels.c.revision)).revision
+            if cast.tally and cast.tally.revision == revision:
+                return cast.tally
+            chapters = [chapter for chapter in await read_outline(tx, novel_id) if chapter.kind != "matter"]
+        current = {scene.id: scene.revision for chapter in chapters for scene in chapter.scenes}
+        for stale in [scene_id for scene_id, (counted, _) in cast.counts.items() if current.get(scene_id) != counted]:
+            del cast.counts[stale]
+        missing = [scene_id for scene_id in current if scene_id not in cast.counts] if cast.entities else []
+        for at in range(0, len(missing), _SCENES_AT_ONCE):
+            wanted = scenes.c.id.in_(missing[at : at + _SCENES_AT_ONCE])
+            async with caller.read() as tx:
+                rows = await tx.all(select(scenes, *scenes.c["id", "revision", "text"]).where(wanted))
+            cast.counts.update(await asyncio.to_thread(_count, cast.matcher, rows))
+        cast.tally = await asyncio.to_thread(_add_up, Tally(revision, chapters), cast)
+        return cast.tally
+
+
+def _names(by_id: dict[str, Row]) -> dict[str, list[str]]:
+    return {entity_id: [row.name, *row.aliases] for entity_id, row in by_id.items()}
+
+
+def _count(matcher: NameMatcher, rows: Sequence[Row]) -> dict[str, tuple[int, Counter[Bearers]]]:
+    return {row.id: (row.revision, Counter(found.entity_ids for found in matcher.in_prose(row.text))) for row in rows}
+
+
+def _add_up(tally: Tally, cast: Cast) -> Tally:
+    shared: dict[Bearers, Counter[int]] = {}
+    for index, chapter in enumerate(tally.chapters):
+        for scene in chapter.scenes:
+            for bearers, count in cast.counts[scene.id][1].items() if scene.id in cast.counts else ():
+                if len(bearers) == 1:
+                    tally.certain.setdefault(bearers[0], Counter())[index] += count
+                    tally.totals[bearers[0]] += count
+                else:
+                    shared.setdefault(bearers, Counter())[index] += count
+    for bearers, counts in shared.items():
+        for entity_id in bearers:
+            tally.shared.setdefault(entity_id, []).append(counts)
+    return tally
