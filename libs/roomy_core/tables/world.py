@@ -1,5 +1,6 @@
 import sqlalchemy as sa
 
+from roomy_core.tables.chat import conversations
 from roomy_core.tables.manuscript import chapters, novels, scenes
 from roomy_core.tables.schema import Id, Json, column, optional, parent, scoped_table, stamp
 
@@ -56,8 +57,18 @@ scene_readings = scoped_table(
     "scene_reading",
     parent("novel_id", novels),
     parent("scene_id", scenes),
+    # The scene's revision when all of it had been read, or 0.
     column("revision", sa.Integer),
-    column("summary"),
+    # [digest, summary] for each passage read, in order.
+    column("passages", Json),
+)
+
+# How many of a conversation's messages extraction has read. The row's id is the conversation's.
+conversation_readings = scoped_table(
+    "conversation_readings",
+    "conversation_reading",
+    parent("conversation_id", conversations),
+    column("last_position", sa.Integer),
 )
 
 # Where a chapter's stored summary came from. The row's id is the chapter's.

@@ -9,8 +9,9 @@ from roomy_core.names import name_parts
 from roomy_core.world import fold
 
 _MOST = 5
-_FILLERS = frozenset(
-    ["the", "and", "has", "had", "have", "was", "were", "are", "his", "her", "hers", "its", "their", "she", "with", "for", "from", "that", "who", "not", "very", "che", "con", "del", "della", "dei", "delle", "degli", "per", "gli", "una", "uno", "suo", "sua", "suoi", "sue", "aveva", "era", "sono", "non", "nel", "nella", "molto"]
+_FILLERS = re.compile(
+    "the|and|ha[sd]|have|was|were|are|his|hers?|its|their|she|with|for|from|that|who|not|very"
+    "|che|con|del(l[aeo]?)?|dei|degli|per|gli|un[ao]|su[oae]i?|aveva|era|sono|non|nel(la)?|molto"
 )
 
 
@@ -46,7 +47,9 @@ def _parts(entity: Row) -> set[str]:
 def topic(text: str, names: Sequence[str]) -> set[str]:
     """The stems of a fact's telling words, without its entity's names."""
     own = {word for name in names for word in re.findall(r"\w+", fold(name))}
-    return {word[:5] for word in re.findall(r"\w{3,}|\d+", fold(text)) if word not in _FILLERS and word not in own}
+    return {
+        word[:5] for word in re.findall(r"\w{3,}|\d+", fold(text)) if word not in own and not _FILLERS.fullmatch(word)
+    }
 
 
 def same_matter(one: set[str], other: set[str]) -> bool:

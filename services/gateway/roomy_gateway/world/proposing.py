@@ -58,8 +58,8 @@ async def propose_sentence(
         text=body.text,
         proposed_text=body.text,
         status="unsupported" if quotations and not evidence else "pending",
-        quote=evidence and evidence.quote,
-        scene_id=evidence and evidence.scene_id,
+        quote=evidence.quote if evidence else None,
+        scene_id=evidence.scene_id if evidence else None,
         origin="conversation",
     )
     async with caller.write() as tx:

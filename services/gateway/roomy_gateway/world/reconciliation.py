@@ -101,8 +101,8 @@ async def decide_proposals(novel_id: str, body: Decision, caller: Caller) -> Dec
             accepted = await _set(tx, entities, chosen_entities, "canon")
             return Decided(entities=accepted + await accept_subjects(tx, body.fact_ids), facts=changed)
         if body.action == "reject":
-            chosen_facts |= facts.c.entity_id.in_(body.entity_ids) & UNDECIDED
-            changed = await _set(tx, facts, chosen_facts, "rejected")
+            theirs = facts.c.entity_id.in_(body.entity_ids) & UNDECIDED
+            changed = await _set(tx, facts, chosen_facts | theirs, "rejected")
             return Decided(entities=await _set(tx, entities, chosen_entities, "rejected"), facts=changed)
         changed = await _set(tx, facts, chosen_facts & facts.c.quote.is_not(None), "pending")
         changed += await _set(tx, facts, chosen_facts & facts.c.quote.is_(None), "unsupported")

@@ -73,7 +73,9 @@ def _rows(text: str, delimiter: str, *, strict: bool) -> Iterator[tuple[int, lis
 
 def _never_closed(text: str, cell: str) -> bool:
     """The reader lets an open quotation swallow the rest of the file."""
-    return not text.rstrip("\r\n ")[-1:] == '"' and cell.rstrip().endswith(text[-500:].rstrip().splitlines()[-1])
+    return not text[-500:].rstrip().endswith('"') and text[-500:].replace("\r", "").rstrip().endswith(
+        cell[-100:].rstrip()
+    )
 
 
 def _find_headings(text: str) -> tuple[str, int, list[str]]:
