@@ -1,8 +1,11 @@
+from roomy_core.prose import count_cartelle, count_characters, count_words, plain_text
+from roomy_gateway.novels.offload import LIGHT_BYTES
+from tests.manuscript.desk import book
 from tests.support.author import expect
 
 BOOK = """Chapter 1
 
-Anna _ran_ to the harbour.
+Anna ran to the harbour.
 
 * * *
 
@@ -24,7 +27,7 @@ async def test_an_imported_novel_is_listed_read_changed_and_deleted(author):
 
     chapter = await author.read(f"{path}/chapters/{novel['chapters'][0]['id']}")
     first = chapter["scenes"][0]
-    assert "harbour" in first["paragraphs"][0]["spans"][-1]["text"]
+    assert plain_text(first["paragraphs"]) == "Anna ran to the harbour."
     assert await author.read(f"{path}/scenes/{first['id']}") == first
 
     changed = expect(await author.patch(path, json={"title": " Porto ", "synopsis": "A wait."}), 200)
@@ -39,3 +42,36 @@ async def test_an_empty_novel_has_a_scene_to_write_in(author):
     novel = expect(await author.post("/novels", json={"title": "Bozza", "language": "it"}), 201)
     assert (novel["title"], novel["language"], novel["words"]) == ("Bozza", "it", 0)
     assert [len(chapter["scenes"]) for chapter in novel["chapters"]] == [1]
+
+
+async def test_a_large_book_goes_in_and_out_through_another_process(author):
+    line = "Però la nave non tornò mai più in quel porto."
+    scenes = [["\n\n".join([f"{n} {line}"] * 40)] * 3 for n in range(100, 220)]
+    assert len(book(scenes)) > LIGHT_BYTES
+    novel = await author.import_novel(book(scenes))
+    assert (novel["chapter_count"], novel["words"]) == (120, 120 * 3 * 40 * 11)
+    exported = await author.get(f"/novels/{novel['id']}/export", params={"format": "txt", "separator": "§"})
+    assert exported.text.count(line) == 120 * 3 * 40
+    assert exported.text.count("§") == 240
+
+
+async def test_a_refused_file_names_its_cause_and_leaves_nothing(author):
+    damaged = expect(await author.post("/novels", files={"file": ("book.docx", b"PK\x03\x04" + bytes(99))}), 422)
+    assert damaged["code"] != "invalid_request"
+    assert expect(await author.post("/novels", files={"other": ("book.txt", b"Text.")}), 422)["code"] == "file_missing"
+    for body in (b"", b"[]", b'{"title": " "}', b'{"title": "\\u0000"}', b"\xff"):
+        expect(await author.post("/novels", content=body), 422)
+    assert (await author.read("/novels"))["items"] == []
+
+
+async def test_the_list_of_novels_is_paged(author):
+    for title in "ABC":
+        await author.post("/novels", json={"title": title})
+    first = await author.read("/novels", limit=2)
+    rest = await author.read("/novels", cursor=first["next"])
+    assert ([novel["title"] for novel in first["items"] + rest["items"]], rest["next"]) == (["C", "B", "A"], None)
+
+
+def test_counts_follow_word_processors_and_publishers():
+    assert (count_words("— Vieni, dell’Innominato\n\ndisse"), count_words("林黛玉 said so")) == (4, 5)
+    assert (count_characters("a b\n\nc"), count_cartelle(4500)) == (4, 2.5)

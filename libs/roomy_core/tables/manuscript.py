@@ -49,8 +49,25 @@ scene_versions = scoped_table(
     "scene_versions",
     "version",
     parent("scene_id", scenes, "id"),
-    column("origin"),  # import, edit, draft, proposal or restore
+    # import, edit, draft, proposal, restore, split, merge, absorbed (from a merged scene) or conflict
+    column("origin"),
     column("words", sa.Integer, 0),
+    # Something refers to this version, so thinning the history spares it.
+    column("kept", sa.Boolean, False),
     stamp(),
     column("paragraphs", Json),  # as in roomy_core.prose
+)
+
+# The last text of each scene that was deleted, or that a new draft left out. It is no part of the manuscript.
+cuts = scoped_table(
+    "cuts",
+    "cut",
+    parent("novel_id", novels, "id"),
+    column("chapter_id", Id),
+    column("chapter_title"),
+    column("title"),
+    column("words", sa.Integer),
+    column("opening"),
+    stamp(),
+    column("paragraphs", Json),
 )

@@ -62,3 +62,22 @@ def pack(manuscript: Manuscript) -> Packed:
     ]
     check_words(sum(scene.words for chapter in chapters for scene in chapter.scenes))
     return Packed(manuscript.title, manuscript.language, manuscript.report, chapters)
+
+
+@dataclass(frozen=True)
+class StoredScene:
+    id: str
+    title: str
+    words: int
+    # How its official version came about.
+    origin: str
+    paragraphs: str
+
+
+@dataclass(frozen=True)
+class StoredChapter:
+    id: str
+    title: str
+    kind: ChapterKind
+    part: str | None
+    scenes: list[StoredScene]

@@ -34,11 +34,26 @@ _TOUCH = (
     .values(revision=novels.c.revision + 1, updated_at=sa.bindparam("at"))
     .returning(novels.c.revision)
 )
+_REVISION = select(novels, novels.c.revision).where(novels.c.id == sa.bindparam("novel"))
+_LOCK = _REVISION.with_for_update(key_share=True)
+
+
+async def require_novel(tx: Tx, novel_id: str) -> int:
+    """Returns its revision."""
+    return _found(await tx.scalar(_REVISION, novel=novel_id))
+
+
+async def lock(tx: Tx, novel_id: str) -> int:
+    """Makes other changes to the novel wait, and returns its revision."""
+    return _found(await tx.scalar(_LOCK, novel=novel_id))
 
 
 async def touch(tx: Tx, novel_id: str) -> int:
-    """Begin every change with this. It returns the new revision, and makes other changes to the novel wait."""
-    revision: int | None = await tx.scalar(_TOUCH, novel=novel_id, at=now())
+    """Every change calls this first. It takes the same lock, and returns the new revision."""
+    return _found(await tx.scalar(_TOUCH, novel=novel_id, at=now()))
+
+
+def _found(revision: int | None) -> int:
     if revision is None:
         raise NotFound.of("novel")
     return revision

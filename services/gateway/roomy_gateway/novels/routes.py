@@ -1,25 +1,26 @@
-import asyncio
-from typing import Annotated, Any, Literal
+from collections.abc import Iterator
+from contextlib import ExitStack, closing
+from dataclasses import replace
+from typing import Annotated, Literal
 from urllib.parse import quote
 
-import orjson
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
+from fastapi.responses import StreamingResponse
 from pydantic import ValidationError
 from starlette.datastructures import UploadFile
 
 from roomy_core.db import delete, update
 from roomy_core.errors import Invalid
 from roomy_core.limits import UPLOAD_BYTES
-from roomy_core.manuscript import read_outline
 from roomy_core.tables.manuscript import chapters, novels
-from roomy_gateway.deps import Caller
-from roomy_gateway.documents.model import Chapter, Manuscript, Scene
-from roomy_gateway.documents.reading import read_manuscript
-from roomy_gateway.documents.writing import MEDIA_TYPES, write_manuscript
-from roomy_gateway.novels import queries
+from roomy_gateway.deps import Caller, Principal
+from roomy_gateway.documents.model import Manuscript
+from roomy_gateway.documents.writing import MEDIA_TYPES
+from roomy_gateway.novels import books, draft_routes, queries, scene_routes, structure_routes, tasks
 from roomy_gateway.novels.create import create_novel
-from roomy_gateway.novels.packed import pack
+from roomy_gateway.novels.offload import Job
+from roomy_gateway.novels.packed import Packed, pack
 from roomy_gateway.novels.schemas import (
     ChapterText,
     ImportedNovel,
@@ -27,11 +28,12 @@ from roomy_gateway.novels.schemas import (
     Novel,
     NovelChange,
     NovelSummary,
-    SceneText,
 )
 from roomy_gateway.schemas import Limit, Page, page
 
 router = APIRouter(tags=["novels"])
+for part in (scene_routes, structure_routes, draft_routes):
+    router.include_router(part.router)
 
 _FILE = {"type": "object", "required": ["file"], "properties": {"file": {"type": "string", "format": "binary"}}}
 _FILE_OR_TITLE = {
@@ -48,19 +50,23 @@ _FILE_OR_TITLE = {
 @router.post("/novels", status_code=201, max_body_size=UPLOAD_BYTES, openapi_extra=_FILE_OR_TITLE)
 async def add_novel(caller: Caller, request: Request) -> ImportedNovel:
     """Import a DOCX, ODT, EPUB, Markdown or text `file`, or start an empty novel from a JSON `title`."""
-    if request.headers.get("content-type", "").lower().startswith("multipart/"):
-        async with request.form(max_files=1) as form:
-            file = form.get("file")
-            if not isinstance(file, UploadFile):
-                raise Invalid("file_missing", "Send the manuscript as a form field named `file`.")
-            data, name = await file.read(), file.filename or ""
-            book = await asyncio.to_thread(lambda: pack(read_manuscript(data, name)))
-    else:
+    if not request.headers.get("content-type", "").lower().startswith("multipart/"):
         try:
             new = NewNovel.model_validate_json(await request.body())
         except ValidationError as error:
             raise RequestValidationError(error.errors()) from None
-        book = pack(Manuscript(new.title, [], new.language))
+        return await _store(caller, pack(Manuscript(new.title, [], new.language)))
+    with closing(Job(tasks.read_book)) as job:
+        async with request.form(max_files=1) as form:
+            file = form.get("file")
+            if not isinstance(file, UploadFile):
+                raise Invalid("file_missing", "Send the manuscript as a form field named `file`.")
+            await books.put_upload(job, file)
+        results = await books.run(job)
+        return await _store(caller, replace(next(results), chapters=results))
+
+
+async def _store(caller: Principal, book: Packed) -> ImportedNovel:
     async with caller.write() as tx:
         novel = await queries.read_novel(tx, await create_novel(tx, book))
     return ImportedNovel.model_validate(novel | {"report": book.report})
@@ -105,17 +111,25 @@ async def export_novel(
     separator: Annotated[str, Query(min_length=1, max_length=40)] = "* * *",
 ) -> Response:
     """The official text. `separator` is the line between two scenes."""
-    async with caller.read() as tx:
-        novel = await tx.get(novels, novel_id)
-        manuscript = Manuscript(novel.title, [], novel.language)
-        for chapter in await read_outline(tx, novel_id):
-            rows = await queries.read_scenes(tx, novel_id, chapter.id)
-            texts = [Scene(orjson.loads(row.paragraphs), row.title) for row in rows]
-            chapter_kind: Any = chapter.kind
-            manuscript.chapters.append(Chapter(chapter.title, texts, chapter_kind, chapter.part))
-    data = await asyncio.to_thread(write_manuscript, manuscript, kind, separator=separator)
-    disposition = f"attachment; filename*=UTF-8''{quote(novel.title[:100], safe='')}.{kind}"
-    return Response(data, media_type=MEDIA_TYPES[kind], headers={"Content-Disposition": disposition})
+    with ExitStack() as stack:
+        job = stack.enter_context(closing(Job(tasks.write_book)))
+        # Keeps the libraries that write DOCX out of the gateway's memory.
+        job.heavy = kind == "docx"
+        async with caller.read() as tx:
+            novel = await tx.get(novels, novel_id)
+            job.put((novel.title, novel.language, kind, separator))
+            await books.put_chapters(job, tx, novel_id)
+        results = await books.run(job)
+        headers = {
+            "Content-Length": str(next(results)),
+            "Content-Disposition": f"attachment; filename*=UTF-8''{quote(novel.title[:100], safe='')}.{kind}",
+        }
+        return StreamingResponse(_then_close(results, stack.pop_all()), 200, headers, MEDIA_TYPES[kind])
+
+
+def _then_close(pieces: Iterator[bytes], files: ExitStack) -> Iterator[bytes]:
+    with files:
+        yield from pieces
 
 
 @router.get("/novels/{novel_id}/chapters/{chapter_id}")
@@ -126,10 +140,3 @@ async def get_chapter(caller: Caller, novel_id: str, chapter_id: str) -> Chapter
         rows = await queries.read_scenes(tx, novel_id, chapter_id)
     texts = [queries.with_paragraphs(row) for row in rows]
     return ChapterText.model_validate(chapter._asdict() | queries.totals(rows) | {"number": number, "scenes": texts})
-
-
-@router.get("/novels/{novel_id}/scenes/{scene_id}")
-async def get_scene(caller: Caller, novel_id: str, scene_id: str) -> SceneText:
-    async with caller.read() as tx:
-        scene = await queries.read_scene(tx, novel_id, scene_id)
-    return SceneText.model_validate(queries.with_paragraphs(scene))

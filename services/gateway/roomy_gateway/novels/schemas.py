@@ -91,3 +91,16 @@ class NovelChange(Body):
     synopsis: Notes | None = None
     style_notes: Notes | None = None
     language: Language | None = None
+
+
+class Cut(Reply):
+    id: str
+    chapter_title: str
+    title: str
+    words: int
+    opening: str
+    created_at: datetime
+
+
+class CutText(Cut):
+    paragraphs: list[Paragraph]

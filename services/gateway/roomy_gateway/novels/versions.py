@@ -1,0 +1,97 @@
+"""A scene's versions. A version's text never changes: a save makes a new one, and history thins out the old."""
+
+import asyncio
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import orjson
+import sqlalchemy as sa
+
+from roomy_core.db import Row, Tx, delete, select, update
+from roomy_core.errors import Conflict
+from roomy_core.ids import new_id
+from roomy_core.prose import Paragraph
+from roomy_core.tables.manuscript import scene_versions, scenes
+from roomy_core.tables.schema import now
+from roomy_core.world import recheck_evidence
+from roomy_gateway.novels import queries
+from roomy_gateway.novels.create import text_columns, version_row
+from roomy_gateway.novels.history import superfluous
+from roomy_gateway.novels.packed import PackedScene, check_words, pack_scene
+
+Origin = Literal["import", "edit", "draft", "proposal", "restore", "split", "merge", "absorbed", "conflict"]
+
+SET_TEXT = update(scenes).where(scenes.c.id == sa.bindparam("scene"))
+HISTORY = (
+    select(scene_versions, *scene_versions.c["id", "origin", "words", "kept", "created_at"])
+    .where(scene_versions.c.scene_id == sa.bindparam("scene"))
+    .order_by(scene_versions.c.created_at, scene_versions.c.id)
+)
+_WORDS = select(scenes, sa.func.sum(scenes.c.words)).where(scenes.c.novel_id == sa.bindparam("novel"))
+_FORGET = delete(scene_versions).where(scene_versions.c.id.in_(sa.bindparam("ids", expanding=True)))
+
+
+@dataclass(frozen=True)
+class Saved:
+    version_id: str
+    words: int
+    characters: int
+    revision: int
+    # The facts whose quotation was in the old text and is nowhere now.
+    flagged_fact_ids: list[str]
+
+
+async def make_official(
+    tx: Tx,
+    novel_id: str,
+    scene_id: str,
+    text: list[Paragraph] | PackedScene,
+    *,
+    origin: Origin,
+    base_version_id: str | None,
+) -> Saved:
+    """Make this the scene's official text, or raise 409 `scene_changed` if the scene has moved on from the base."""
+    packed = text if isinstance(text, PackedScene) else await asyncio.to_thread(pack_scene, text)
+    revision = await queries.lock(tx, novel_id)
+    scene = await queries.read_scene(tx, novel_id, scene_id)
+    # Also what makes a save safe to repeat when its reply was lost.
+    if orjson.loads(scene.paragraphs) == orjson.loads(packed.paragraphs):
+        return Saved(scene.version_id, scene.words, scene.characters, revision, [])
+    check_base(scene, base_version_id)
+    revision = await queries.touch(tx, novel_id)
+    version_id = await write_text(tx, scene_id, packed, origin, revision)
+    if packed.words > scene.words:
+        await check_length(tx, novel_id)
+    flagged = await recheck_evidence(tx, novel_id, [scene_id])
+    return Saved(version_id, packed.words, packed.characters, revision, flagged)
+
+
+async def keep_version(tx: Tx, version_id: str) -> None:
+    """Call before storing a reference to a version, which then lasts as long as its scene."""
+    await tx.run(update(scene_versions).filter_by(id=version_id).values(kept=True))
+
+
+def check_base(scene: Row, base_version_id: str | None) -> None:
+    if base_version_id is not None and base_version_id != scene.version_id:
+        detail = "This scene has changed since you opened it, so nothing was saved over the newer text."
+        raise Conflict("scene_changed", detail, version_id=scene.version_id)
+
+
+async def check_length(tx: Tx, novel_id: str) -> None:
+    check_words(await tx.scalar(_WORDS, novel=novel_id))
+
+
+async def write_text(tx: Tx, scene_id: str, text: PackedScene, origin: Origin, revision: int) -> str:
+    version_id = await add_version(tx, scene_id, text, origin, official=None)
+    await tx.run(SET_TEXT, scene=scene_id, **text_columns(text, version_id, revision))
+    return version_id
+
+
+async def add_version(tx: Tx, scene_id: str, text: PackedScene, origin: Origin, *, official: str | None) -> str:
+    """`official` is the version that stays official, unless the new one takes its place."""
+    version_id = new_id()
+    await tx.add(scene_versions, version_row(scene_id, text, version_id, origin))
+    history: Any = await tx.all(HISTORY, scene=scene_id)
+    if ids := list(set(superfluous(history, now())) - {version_id, official}):
+        await tx.run(_FORGET, ids=ids)
+    return version_id
