@@ -24,6 +24,369 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/novels/{novel_id}/scenes/{scene_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Scene */
+        get: operations["get_scene"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete Scene
+         * @description Its official text goes to the cuts, and its other versions are erased.
+         */
+        delete: operations["delete_scene"];
+        options?: never;
+        head?: never;
+        /**
+         * Change Scene
+         * @description Rename or move it. A chapter that loses its only scene gets an empty one.
+         */
+        patch: operations["change_scene"];
+        trace?: never;
+    };
+    "/api/v1/novels/{novel_id}/scenes/{scene_id}/text": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Save Scene
+         * @description 409 `scene_changed`, with the present `version_id`, if the base is no longer the official version.
+         */
+        put: operations["save_scene"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/novels/{novel_id}/scenes/{scene_id}/versions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Scene Versions
+         * @description The whole history, latest first.
+         */
+        get: operations["list_scene_versions"];
+        put?: never;
+        /**
+         * Set Text Aside
+         * @description Keep a text whose save was refused in the history, without making it official.
+         */
+        post: operations["set_text_aside"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/novels/{novel_id}/scenes/{scene_id}/versions/{version_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Scene Version */
+        get: operations["get_scene_version"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/novels/{novel_id}/scenes/{scene_id}/versions/{version_id}/restore": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Restore Scene Version
+         * @description Makes a new official version with that text. The text that it replaces stays in the history.
+         */
+        post: operations["restore_scene_version"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/novels/{novel_id}/chapters": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Add Chapter */
+        post: operations["add_chapter"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/novels/{novel_id}/chapters/{chapter_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Chapter */
+        get: operations["get_chapter"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete Chapter
+         * @description Its scenes go to the cuts.
+         */
+        delete: operations["delete_chapter"];
+        options?: never;
+        head?: never;
+        /**
+         * Change Chapter
+         * @description A chapter that moves joins the part that it lands in, unless `part` says otherwise.
+         */
+        patch: operations["change_chapter"];
+        trace?: never;
+    };
+    "/api/v1/novels/{novel_id}/parts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Set Part
+         * @description Put these chapters in a part, which also renames one. An empty name takes them out of theirs.
+         */
+        put: operations["set_part"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/novels/{novel_id}/chapters/{chapter_id}/split": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Split Chapter */
+        post: operations["split_chapter"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/novels/{novel_id}/chapters/{chapter_id}/merge": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Merge Chapter
+         * @description Append its scenes to the chapter before. Its title becomes that of its first scene.
+         */
+        post: operations["merge_chapter"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/novels/{novel_id}/scenes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Add Scene */
+        post: operations["add_scene"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/novels/{novel_id}/scenes/{scene_id}/split": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Split Scene
+         * @description The first half keeps the scene's id and history.
+         */
+        post: operations["split_scene"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/novels/{novel_id}/scenes/{scene_id}/merge": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Merge Scene
+         * @description Append it, and its history, to the scene before it in its chapter. Its title becomes a paragraph.
+         */
+        post: operations["merge_scene"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/novels/{novel_id}/cuts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Cuts
+         * @description Scenes that were deleted, or left out by a new draft, latest first.
+         */
+        get: operations["list_cuts"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/novels/{novel_id}/cuts/{cut_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Cut */
+        get: operations["get_cut"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete Cut
+         * @description Final.
+         */
+        delete: operations["delete_cut"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/novels/{novel_id}/cuts/{cut_id}/restore": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Restore Cut
+         * @description Put it back at the end of its chapter or, if that is gone, in a new last chapter with the same title.
+         */
+        post: operations["restore_cut"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/novels/{novel_id}/draft/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Preview Draft
+         * @description What applying this file would change. Nothing is saved.
+         */
+        post: operations["preview_draft"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/novels/{novel_id}/draft": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Apply Draft
+         * @description Matched scenes keep their ids and histories, and scenes that the file lacks go to the cuts.
+         */
+        post: operations["apply_draft"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/novels": {
         parameters: {
             query?: never;
@@ -90,40 +453,6 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
-    "/api/v1/novels/{novel_id}/chapters/{chapter_id}": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** Get Chapter */
-        get: operations["get_chapter"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
-    "/api/v1/novels/{novel_id}/scenes/{scene_id}": {
-        parameters: {
-            query?: never;
-            header?: never;
-            path?: never;
-            cookie?: never;
-        };
-        /** Get Scene */
-        get: operations["get_scene"];
-        put?: never;
-        post?: never;
-        delete?: never;
-        options?: never;
-        head?: never;
-        patch?: never;
-        trace?: never;
-    };
     "/api/v1/novels/{novel_id}/search": {
         parameters: {
             query?: never;
@@ -138,6 +467,26 @@ export interface paths {
         get: operations["search_novel"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/novels/{novel_id}/entities/import": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Import Entities
+         * @description From CSV or JSON, all or nothing. Importing the same file again adds nothing.
+         */
+        post: operations["import_entities"];
         delete?: never;
         options?: never;
         head?: never;
@@ -223,6 +572,183 @@ export interface paths {
          * @description Making a fact canon also accepts the proposed entities that it is about.
          */
         patch: operations["update_fact"];
+        trace?: never;
+    };
+    "/api/v1/novels/{novel_id}/entities/{entity_id}/merge": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Merge Entities
+         * @description The others' names become its aliases, and their facts its facts, each with the status that it had.
+         */
+        post: operations["merge_entities"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/novels/{novel_id}/facts/{fact_id}/merge": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Merge Facts
+         * @description It takes their evidence if it has none. They stay on record as rejected, so that no rerun brings them back.
+         */
+        post: operations["merge_facts"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/novels/{novel_id}/proposals": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Proposals
+         * @description By entity, oldest first.
+         */
+        get: operations["list_proposals"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/novels/{novel_id}/proposals/decisions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Decide Proposals
+         * @description Approving a fact approves the entities it names. Rejecting an entity rejects its undecided facts.
+         */
+        post: operations["decide_proposals"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/novels/{novel_id}/conversations/{conversation_id}/messages/{message_id}/proposals": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Propose Sentence
+         * @description It waits in reconciliation, tied to no chapter. Proposing it again gives the same fact.
+         */
+        post: operations["propose_sentence"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/novels/{novel_id}/summaries": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Chapter Summaries
+         * @description Every chapter but `matter`, in reading order.
+         */
+        get: operations["list_chapter_summaries"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/novels/{novel_id}/chapters/{chapter_id}/summary": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Set Chapter Summary
+         * @description No extraction replaces it. An empty text hands the chapter back to extraction.
+         */
+        put: operations["set_chapter_summary"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/novels/{novel_id}/dashboard": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Dashboard
+         * @description `limit` bounds the entities shown for each kind, and those in the relations graph.
+         */
+        get: operations["get_dashboard"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/novels/{novel_id}/entities/{entity_id}/appearances": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Appearances */
+        get: operations["get_appearances"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/api/v1/session": {
@@ -572,6 +1098,86 @@ export interface components {
             /** Workspace Id */
             workspace_id: string;
         };
+        /** Appearances */
+        Appearances: {
+            /** Chapters */
+            chapters: components["schemas"]["ChapterLabel"][];
+            presence: components["schemas"]["Presence"];
+        };
+        /** AppliedDraft */
+        AppliedDraft: {
+            /** Revision */
+            revision: number;
+            /** Unchanged */
+            unchanged: number;
+            /** Words Before */
+            words_before: number;
+            /** Words After */
+            words_after: number;
+            /** Chapters */
+            chapters: components["schemas"]["DraftChapter"][];
+            /** Scenes */
+            scenes: components["schemas"]["DraftScene"][];
+            /** Report */
+            report: components["schemas"]["ImportNotice"][];
+            /** Flagged Fact Ids */
+            flagged_fact_ids: string[];
+        };
+        /** Based */
+        Based: {
+            /**
+             * Base Version Id
+             * @description The official version that the author last saw.
+             */
+            base_version_id: string;
+        };
+        /** Body_apply_draft */
+        Body_apply_draft: {
+            /**
+             * File
+             * Format: binary
+             */
+            file: string;
+        };
+        /** Body_import_entities */
+        Body_import_entities: {
+            /**
+             * File
+             * Format: binary
+             */
+            file: string;
+        };
+        /** Body_preview_draft */
+        Body_preview_draft: {
+            /**
+             * File
+             * Format: binary
+             */
+            file: string;
+        };
+        /** ChapterChange */
+        ChapterChange: {
+            /** Title */
+            title?: string | null;
+            /** Kind */
+            kind?: ("chapter" | "prologue" | "epilogue" | "matter") | null;
+            /**
+             * Part
+             * @description "" for none.
+             */
+            part?: string | null;
+            /** Position */
+            position?: number | null;
+        };
+        /** ChapterLabel */
+        ChapterLabel: {
+            /** Id */
+            id: string;
+            /** Number */
+            number: number | null;
+            /** Title */
+            title: string;
+        };
         /** ChapterOutline */
         ChapterOutline: {
             /** Words */
@@ -595,6 +1201,37 @@ export interface components {
             scenes: components["schemas"]["SceneOutline"][];
             /** Cartelle */
             readonly cartelle: number;
+        };
+        /** ChapterSplit */
+        ChapterSplit: {
+            /**
+             * Scene Id
+             * @description The first scene of the new chapter.
+             */
+            scene_id: string;
+            /**
+             * Title
+             * @default
+             */
+            title?: string;
+        };
+        /** ChapterSummary */
+        ChapterSummary: {
+            /** Chapter Id */
+            chapter_id: string;
+            /** Number */
+            number: number | null;
+            /** Title */
+            title: string;
+            /** Summary */
+            summary: string | null;
+            /** By Author */
+            by_author: boolean;
+            /**
+             * Stale
+             * @description The chapter has changed since the summary was written
+             */
+            stale: boolean;
         };
         /** ChapterText */
         ChapterText: {
@@ -621,6 +1258,174 @@ export interface components {
             scenes: components["schemas"]["SceneText"][];
             /** Cartelle */
             readonly cartelle: number;
+        };
+        /** Clash */
+        Clash: {
+            fact: components["schemas"]["Fact"];
+            /**
+             * Reason
+             * @description A model's judgement, or similar wording
+             * @enum {string}
+             */
+            reason: "contradicts" | "same_matter";
+        };
+        /** Cut */
+        Cut: {
+            /** Id */
+            id: string;
+            /** Chapter Title */
+            chapter_title: string;
+            /** Title */
+            title: string;
+            /** Words */
+            words: number;
+            /** Opening */
+            opening: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+        };
+        /** CutText */
+        CutText: {
+            /** Id */
+            id: string;
+            /** Chapter Title */
+            chapter_title: string;
+            /** Title */
+            title: string;
+            /** Words */
+            words: number;
+            /** Opening */
+            opening: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Paragraphs */
+            paragraphs: components["schemas"]["Paragraph-Output"][];
+        };
+        /** Dashboard */
+        Dashboard: {
+            /** Chapters */
+            chapters: components["schemas"]["ChapterLabel"][];
+            /** Shelves */
+            shelves: components["schemas"]["Shelf"][];
+            /**
+             * Related
+             * @description The entities with most relations
+             */
+            related: components["schemas"]["EntityName"][];
+            /**
+             * Relations
+             * @description Those that hold now among `related`, one for each pair
+             */
+            relations: components["schemas"]["Relation"][];
+            /** Canon Facts */
+            canon_facts: number;
+            /**
+             * Undecided
+             * @description Proposed entities and facts
+             */
+            undecided: number;
+            /**
+             * Flagged
+             * @description Canon facts whose evidence is gone
+             */
+            flagged: number;
+        };
+        /** Decided */
+        Decided: {
+            /** Entities */
+            entities: number;
+            /** Facts */
+            facts: number;
+        };
+        /** Decision */
+        Decision: {
+            /**
+             * Action
+             * @enum {string}
+             */
+            action: "approve" | "reject" | "reopen";
+            /**
+             * Entity Ids
+             * @default []
+             */
+            entity_ids?: string[];
+            /**
+             * Fact Ids
+             * @default []
+             */
+            fact_ids?: string[];
+        };
+        /** Difference */
+        Difference: {
+            /** Before */
+            before: string;
+            /** Removed */
+            removed: string;
+            /** Added */
+            added: string;
+            /** After */
+            after: string;
+        };
+        /** DraftChanges */
+        DraftChanges: {
+            /** Revision */
+            revision: number;
+            /** Unchanged */
+            unchanged: number;
+            /** Words Before */
+            words_before: number;
+            /** Words After */
+            words_after: number;
+            /** Chapters */
+            chapters: components["schemas"]["DraftChapter"][];
+            /** Scenes */
+            scenes: components["schemas"]["DraftScene"][];
+            /** Report */
+            report: components["schemas"]["ImportNotice"][];
+        };
+        /** DraftChapter */
+        DraftChapter: {
+            /**
+             * Change
+             * @enum {string}
+             */
+            change: "added" | "renamed" | "removed";
+            /** Title */
+            title: string;
+            /** Old Title */
+            old_title: string;
+        };
+        /** DraftScene */
+        DraftScene: {
+            /**
+             * Change
+             * @enum {string}
+             */
+            change: "added" | "changed" | "moved" | "removed";
+            /** Scene Id */
+            scene_id: string | null;
+            /** Chapter Title */
+            chapter_title: string;
+            /** Title */
+            title: string;
+            /** Opening */
+            opening: string;
+            /** Words Before */
+            words_before: number;
+            /** Words After */
+            words_after: number;
+            /** Edited Here */
+            edited_here: boolean;
+            /** Differences */
+            differences: components["schemas"]["Difference"][];
+            /** More Differences */
+            more_differences: boolean;
         };
         /** Entity */
         Entity: {
@@ -753,6 +1558,28 @@ export interface components {
              * @default []
              */
             facts?: components["schemas"]["FactDraft"][];
+        };
+        /** EntityImport */
+        EntityImport: {
+            /** Created */
+            created: number;
+            /**
+             * Already There
+             * @description Entities of the same kind and name, which only gained aliases and facts
+             */
+            already_there: number;
+            /** Facts Added */
+            facts_added: number;
+            /**
+             * Repeated
+             * @description Names that stood on several rows, which were joined; at most 100
+             */
+            repeated: string[];
+        };
+        /** EntityMerge */
+        EntityMerge: {
+            /** Entity Ids */
+            entity_ids: string[];
         };
         /** EntityName */
         EntityName: {
@@ -921,6 +1748,16 @@ export interface components {
              */
             until_chapter_id: string | null;
         };
+        /** FactMerge */
+        FactMerge: {
+            /** Fact Ids */
+            fact_ids: string[];
+            /**
+             * Text
+             * @description A wording that covers them all
+             */
+            text?: string | null;
+        };
         /** ImportNotice */
         ImportNotice: {
             /** Code */
@@ -1037,6 +1874,27 @@ export interface components {
              */
             role: "owner" | "member";
         };
+        /** NewChapter */
+        NewChapter: {
+            /**
+             * Title
+             * @default
+             */
+            title?: string;
+            /**
+             * Kind
+             * @default chapter
+             * @enum {string}
+             */
+            kind?: "chapter" | "prologue" | "epilogue" | "matter";
+            /**
+             * Part
+             * @description By default that of the chapter before; "" for none.
+             */
+            part?: string | null;
+            /** Position */
+            position?: number | null;
+        };
         /** NewInvitation */
         NewInvitation: {
             /** Id */
@@ -1058,6 +1916,36 @@ export interface components {
              * @description Shown only now.
              */
             url: string;
+        };
+        /** NewScene */
+        NewScene: {
+            /** Chapter Id */
+            chapter_id: string;
+            /**
+             * Title
+             * @default
+             */
+            title?: string;
+            /** Position */
+            position?: number | null;
+            /** Paragraphs */
+            paragraphs?: components["schemas"]["Paragraph-Input"][];
+        };
+        /** NewText */
+        NewText: {
+            /** Paragraphs */
+            paragraphs: components["schemas"]["Paragraph-Input"][];
+            /**
+             * Base Version Id
+             * @description The official version that the author last saw.
+             */
+            base_version_id: string;
+            /**
+             * After Conflict
+             * @description Keeps the replaced text in the history for certain.
+             * @default false
+             */
+            after_conflict?: boolean;
         };
         /** NewToken */
         NewToken: {
@@ -1147,6 +2035,20 @@ export interface components {
             /** Cartelle */
             readonly cartelle: number;
         };
+        /** Page[ChapterSummary] */
+        Page_ChapterSummary_: {
+            /** Items */
+            items: components["schemas"]["ChapterSummary"][];
+            /** Next */
+            next: string | null;
+        };
+        /** Page[Cut] */
+        Page_Cut_: {
+            /** Items */
+            items: components["schemas"]["Cut"][];
+            /** Next */
+            next: string | null;
+        };
         /** Page[EntityBrief] */
         Page_EntityBrief_: {
             /** Items */
@@ -1172,6 +2074,20 @@ export interface components {
         Page_NovelSummary_: {
             /** Items */
             items: components["schemas"]["NovelSummary"][];
+            /** Next */
+            next: string | null;
+        };
+        /** Page[Proposal] */
+        Page_Proposal_: {
+            /** Items */
+            items: components["schemas"]["Proposal"][];
+            /** Next */
+            next: string | null;
+        };
+        /** Page[SceneVersion] */
+        Page_SceneVersion_: {
+            /** Items */
+            items: components["schemas"]["SceneVersion"][];
             /** Next */
             next: string | null;
         };
@@ -1204,9 +2120,50 @@ export interface components {
             next: string | null;
         };
         /** Paragraph */
-        Paragraph: {
+        "Paragraph-Input": {
             /** Spans */
-            spans: components["schemas"]["Span"][];
+            spans: components["schemas"]["Span-Input"][];
+        };
+        /** Paragraph */
+        "Paragraph-Output": {
+            /** Spans */
+            spans: components["schemas"]["Span-Output"][];
+        };
+        /** PartChange */
+        PartChange: {
+            /** Part */
+            part: string;
+            /** Chapter Ids */
+            chapter_ids: string[];
+        };
+        /** Presence */
+        Presence: {
+            /** Id */
+            id: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "character" | "place" | "object" | "group" | "plot";
+            /** Name */
+            name: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "canon" | "pending" | "rejected";
+            /** Mentions */
+            mentions: number;
+            /**
+             * By Chapter
+             * @description One count for each of `chapters`
+             */
+            by_chapter: number[];
+            /**
+             * Shared By Chapter
+             * @description Uses of a name that others bear too; empty if there are none
+             */
+            shared_by_chapter: number[];
         };
         /** Problem */
         Problem: {
@@ -1220,6 +2177,126 @@ export interface components {
             detail: string;
         } & {
             [key: string]: unknown;
+        };
+        /** Proposal */
+        Proposal: {
+            entity: components["schemas"]["EntityBrief"];
+            /**
+             * Namesakes
+             * @description Entities that a proposed one may be the same as
+             */
+            namesakes: components["schemas"]["EntityName"][];
+            /** Facts */
+            facts: components["schemas"]["ProposedFact"][];
+            /**
+             * More Facts
+             * @description How many more will show once these are decided
+             */
+            more_facts: number;
+        };
+        /** ProposedFact */
+        ProposedFact: {
+            /** Id */
+            id: string;
+            /** Entity Id */
+            entity_id: string;
+            /** Text */
+            text: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "canon" | "pending" | "unsupported" | "rejected";
+            /** Related Entity Id */
+            related_entity_id: string | null;
+            /** Quote */
+            quote: string | null;
+            /** Scene Id */
+            scene_id: string | null;
+            /**
+             * Evidence Lost
+             * @description The quotation is no longer in the manuscript
+             */
+            evidence_lost: boolean;
+            /** From Chapter Id */
+            from_chapter_id: string | null;
+            /** Supersedes Id */
+            supersedes_id: string | null;
+            /** Pinned */
+            pinned: boolean;
+            /** Planned */
+            planned: boolean;
+            /**
+             * Origin
+             * @enum {string}
+             */
+            origin: "author" | "import" | "manuscript" | "conversation";
+            /**
+             * Conflicts
+             * @description The canon to weigh it against
+             */
+            conflicts: components["schemas"]["Clash"][];
+        };
+        /** ProposedSentence */
+        ProposedSentence: {
+            entity: components["schemas"]["EntityName"];
+            fact: components["schemas"]["Fact"];
+        };
+        /** Rearranged */
+        Rearranged: {
+            /** Words */
+            words: number;
+            /** Characters */
+            characters: number;
+            /** Id */
+            id: string;
+            /** Title */
+            title: string;
+            /** Language */
+            language: string;
+            /** Chapter Count */
+            chapter_count: number;
+            /** Revision */
+            revision: number;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
+            /** Synopsis */
+            synopsis: string;
+            /** Style Notes */
+            style_notes: string;
+            /** Chapters */
+            chapters: components["schemas"]["ChapterOutline"][];
+            /**
+             * Scene Id
+             * @description The scene that the change made, or merged into.
+             */
+            scene_id: string | null;
+            /** Flagged Fact Ids */
+            flagged_fact_ids: string[];
+            /** Cartelle */
+            readonly cartelle: number;
+        };
+        /** Relation */
+        Relation: {
+            /** Entity Id */
+            entity_id: string;
+            /** Related Entity Id */
+            related_entity_id: string;
+            /** Text */
+            text: string;
+            /**
+             * Canon
+             * @description False for a proposal or a plan
+             */
+            canon: boolean;
         };
         /** RoleChange */
         RoleChange: {
@@ -1238,6 +2315,30 @@ export interface components {
              */
             language?: "en" | "it";
         };
+        /** SavedScene */
+        SavedScene: {
+            /** Words */
+            words: number;
+            /** Characters */
+            characters: number;
+            /** Version Id */
+            version_id: string;
+            /** Revision */
+            revision: number;
+            /** Flagged Fact Ids */
+            flagged_fact_ids: string[];
+            /** Cartelle */
+            readonly cartelle: number;
+        };
+        /** SceneChange */
+        SceneChange: {
+            /** Title */
+            title?: string | null;
+            /** Chapter Id */
+            chapter_id?: string | null;
+            /** Position */
+            position?: number | null;
+        };
         /** SceneOutline */
         SceneOutline: {
             /** Words */
@@ -1252,6 +2353,22 @@ export interface components {
             version_id: string;
             /** Cartelle */
             readonly cartelle: number;
+        };
+        /** SceneSplit */
+        SceneSplit: {
+            /** Base Version Id */
+            base_version_id: string;
+            /**
+             * Offset
+             * @description In code points of the scene's plain text.
+             */
+            offset: number;
+            /**
+             * New Chapter
+             * @description Whether the second half also begins a chapter.
+             * @default false
+             */
+            new_chapter?: boolean;
         };
         /** SceneText */
         SceneText: {
@@ -1268,9 +2385,54 @@ export interface components {
             /** Chapter Id */
             chapter_id: string;
             /** Paragraphs */
-            paragraphs: components["schemas"]["Paragraph"][];
+            paragraphs: components["schemas"]["Paragraph-Output"][];
             /** Cartelle */
             readonly cartelle: number;
+        };
+        /** SceneVersion */
+        SceneVersion: {
+            /** Id */
+            id: string;
+            /**
+             * Origin
+             * @enum {string}
+             */
+            origin: "import" | "edit" | "draft" | "proposal" | "restore" | "split" | "merge" | "absorbed" | "conflict";
+            /** Words */
+            words: number;
+            /** Official */
+            official: boolean;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+        };
+        /** SceneVersionText */
+        SceneVersionText: {
+            /** Id */
+            id: string;
+            /**
+             * Origin
+             * @enum {string}
+             */
+            origin: "import" | "edit" | "draft" | "proposal" | "restore" | "split" | "merge" | "absorbed" | "conflict";
+            /** Words */
+            words: number;
+            /** Official */
+            official: boolean;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Paragraphs */
+            paragraphs: components["schemas"]["Paragraph-Output"][];
+            /**
+             * Differences
+             * @description From this version to the official one.
+             */
+            differences: components["schemas"]["Difference"][];
         };
         /**
          * SearchHit
@@ -1295,6 +2457,16 @@ export interface components {
             /** Token */
             token: string;
         };
+        /** Sentence */
+        Sentence: {
+            /** Text */
+            text: string;
+            /**
+             * Entity Id
+             * @description Left out, the entity that the sentence is about
+             */
+            entity_id?: string | null;
+        };
         /** Session */
         Session: {
             user: components["schemas"]["User"];
@@ -1317,11 +2489,40 @@ export interface components {
             /** Credits */
             credits: boolean;
         };
+        /** Shelf */
+        Shelf: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "character" | "place" | "object" | "group" | "plot";
+            /** Count */
+            count: number;
+            /**
+             * Leading
+             * @description The most mentioned
+             */
+            leading: components["schemas"]["Presence"][];
+        };
         /**
          * Span
          * @description A stretch of text in one style. A footnote is a span with empty text, at the place of its mark.
          */
-        Span: {
+        "Span-Input": {
+            /** Text */
+            text: string;
+            /** Italic */
+            italic?: boolean;
+            /** Bold */
+            bold?: boolean;
+            /** Note */
+            note?: string;
+        };
+        /**
+         * Span
+         * @description A stretch of text in one style. A footnote is a span with empty text, at the place of its mark.
+         */
+        "Span-Output": {
             /** Text */
             text: string;
             /** Italic */
@@ -1330,6 +2531,11 @@ export interface components {
             bold: boolean;
             /** Note */
             note: string;
+        };
+        /** SummaryChange */
+        SummaryChange: {
+            /** Text */
+            text: string;
         };
         /** Token */
         Token: {
@@ -1363,6 +2569,11 @@ export interface components {
              * @description Left out, it lasts until it is revoked.
              */
             days?: number | null;
+        };
+        /** Unsaved */
+        Unsaved: {
+            /** Paragraphs */
+            paragraphs: components["schemas"]["Paragraph-Input"][];
         };
         /** User */
         User: {
@@ -1438,6 +2649,820 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Novel"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_scene: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                novel_id: string;
+                scene_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SceneText"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_scene: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                novel_id: string;
+                scene_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Rearranged"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_scene: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                novel_id: string;
+                scene_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SceneChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Rearranged"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    save_scene: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                novel_id: string;
+                scene_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewText"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SavedScene"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_scene_versions: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                novel_id: string;
+                scene_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_SceneVersion_"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    set_text_aside: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                novel_id: string;
+                scene_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Unsaved"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_scene_version: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                novel_id: string;
+                scene_id: string;
+                version_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SceneVersionText"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    restore_scene_version: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                novel_id: string;
+                scene_id: string;
+                version_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Based"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SavedScene"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    add_chapter: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                novel_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewChapter"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Rearranged"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_chapter: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                novel_id: string;
+                chapter_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ChapterText"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_chapter: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                novel_id: string;
+                chapter_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Rearranged"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_chapter: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                novel_id: string;
+                chapter_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ChapterChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Rearranged"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    set_part: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                novel_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PartChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Rearranged"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    split_chapter: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                novel_id: string;
+                chapter_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ChapterSplit"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Rearranged"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    merge_chapter: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                novel_id: string;
+                chapter_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Rearranged"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    add_scene: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                novel_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewScene"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Rearranged"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    split_scene: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                novel_id: string;
+                scene_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SceneSplit"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Rearranged"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    merge_scene: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                novel_id: string;
+                scene_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Rearranged"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_cuts: {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string | null;
+            };
+            header?: never;
+            path: {
+                novel_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Cut_"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_cut: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                novel_id: string;
+                cut_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["CutText"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_cut: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                novel_id: string;
+                cut_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    restore_cut: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                novel_id: string;
+                cut_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Rearranged"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    preview_draft: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                novel_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": components["schemas"]["Body_preview_draft"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DraftChanges"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    apply_draft: {
+        parameters: {
+            query?: {
+                /** @description The preview's. 409 `novel_changed` if it is out of date. */
+                revision?: number | null;
+            };
+            header?: never;
+            path: {
+                novel_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": components["schemas"]["Body_apply_draft"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["AppliedDraft"];
                 };
             };
             /** @description An RFC 9457 problem */
@@ -1655,70 +3680,6 @@ export interface operations {
             };
         };
     };
-    get_chapter: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                novel_id: string;
-                chapter_id: string;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Successful Response */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["ChapterText"];
-                };
-            };
-            /** @description An RFC 9457 problem */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
-    get_scene: {
-        parameters: {
-            query?: never;
-            header?: never;
-            path: {
-                novel_id: string;
-                scene_id: string;
-            };
-            cookie?: never;
-        };
-        requestBody?: never;
-        responses: {
-            /** @description Successful Response */
-            200: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["SceneText"];
-                };
-            };
-            /** @description An RFC 9457 problem */
-            default: {
-                headers: {
-                    [name: string]: unknown;
-                };
-                content: {
-                    "application/json": components["schemas"]["Problem"];
-                };
-            };
-        };
-    };
     search_novel: {
         parameters: {
             query: {
@@ -1741,6 +3702,41 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Page_SearchHit_"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    import_entities: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                novel_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": components["schemas"]["Body_import_entities"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EntityImport"];
                 };
             };
             /** @description An RFC 9457 problem */
@@ -2016,6 +4012,319 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Fact"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    merge_entities: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                novel_id: string;
+                entity_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["EntityMerge"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Entity"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    merge_facts: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                novel_id: string;
+                fact_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["FactMerge"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Fact"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_proposals: {
+        parameters: {
+            query?: {
+                /** @description `flagged` is canon whose evidence is gone */
+                view?: "open" | "flagged" | "rejected";
+                limit?: number;
+                /** @description The previous page's `next` */
+                cursor?: number;
+            };
+            header?: never;
+            path: {
+                novel_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Proposal_"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    decide_proposals: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                novel_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Decision"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Decided"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    propose_sentence: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                novel_id: string;
+                conversation_id: string;
+                message_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Sentence"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProposedSentence"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_chapter_summaries: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                novel_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_ChapterSummary_"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    set_chapter_summary: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                novel_id: string;
+                chapter_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SummaryChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ChapterSummary"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_dashboard: {
+        parameters: {
+            query?: {
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                novel_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Dashboard"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_appearances: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                novel_id: string;
+                entity_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Appearances"];
                 };
             };
             /** @description An RFC 9457 problem */
