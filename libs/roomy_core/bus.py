@@ -3,7 +3,7 @@
 import asyncio
 import logging
 from collections import defaultdict
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Mapping
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from typing import Any, Literal, Protocol
 
@@ -40,8 +40,8 @@ class Bus(Protocol):
     async def publish(self, lane: Lane, job: JobMessage) -> None:
         """Raises `Unavailable` unless the queue has confirmed the job."""
 
-    def consume(self, lane: Lane, handler: JobHandler, slots: int, drain: float) -> AbstractAsyncContextManager[None]:
-        """Handles at most `slots` jobs at once, acknowledging each when its handler returns.
+    def consume(self, handler: JobHandler, slots: Mapping[Lane, int], drain: float) -> AbstractAsyncContextManager[None]:
+        """Handles at most a lane's `slots` jobs at once, acknowledging each when its handler returns.
 
         On leaving, takes no more and gives those in hand `drain` seconds.
         """
@@ -54,7 +54,7 @@ class Bus(Protocol):
     async def close(self) -> None: ...
 
 
-async def finish(tasks: set[asyncio.Task[None]], seconds: float) -> None:
+async def finish(tasks: Collection[asyncio.Future[Any]], seconds: float) -> None:
     """Give the tasks some time, then cancel the rest and wait for them."""
     if tasks and seconds:
         await asyncio.wait(tasks, timeout=seconds)
@@ -75,7 +75,7 @@ class LocalBus:
         self._lanes[lane].put_nowait(job)
 
     @asynccontextmanager
-    async def consume(self, lane: Lane, handler: JobHandler, slots: int, drain: float) -> AsyncIterator[None]:
+    async def consume(self, handler: JobHandler, slots: Mapping[Lane, int], drain: float) -> AsyncIterator[None]:
         in_hand: set[asyncio.Task[None]] = set()
 
         async def handle(job: JobMessage) -> None:
@@ -84,14 +84,14 @@ class LocalBus:
             except Exception:
                 log.exception("job %s failed; its run's owner will publish it again", job.job_id)
 
-        async def slot() -> None:
+        async def slot(lane: Lane) -> None:
             while True:
                 task = asyncio.create_task(handle(await self._lanes[lane].get()))
                 in_hand.add(task)
                 task.add_done_callback(in_hand.discard)
                 await asyncio.wait([task])
 
-        takers = {asyncio.create_task(slot()) for _ in range(slots)}
+        takers = {asyncio.create_task(slot(lane)) for lane, count in slots.items() for _ in range(count)}
         try:
             yield
         finally:

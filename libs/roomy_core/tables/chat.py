@@ -25,7 +25,6 @@ messages = scoped_table(
     optional("path"),  # chat_direct or chat_synthesis
     # A question's latest run, or the run that wrote an answer.
     optional("run_id", Id),
-    optional("idempotency_key", Id),
     # A question's specialists, scene and selection.
     optional("options", Json),
     optional("provider"),
@@ -36,15 +35,6 @@ messages = scoped_table(
     column("text"),
     optional("citations", Json),
     optional("reading", Json),
-    sa.Index(
-        "uq_messages_idempotency_key",
-        "workspace_id",
-        "conversation_id",
-        "idempotency_key",
-        unique=True,
-        postgresql_where=sa.text("idempotency_key IS NOT NULL"),
-        sqlite_where=sa.text("idempotency_key IS NOT NULL"),
-    ),
 )
 
 contributions = scoped_table(

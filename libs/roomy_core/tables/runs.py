@@ -1,3 +1,5 @@
+from typing import Any
+
 import sqlalchemy as sa
 
 from roomy_core.tables.chat import conversations
@@ -6,7 +8,11 @@ from roomy_core.tables.schema import Json, Timestamp, column, crossing, optional
 
 # Literal SQL, because a planner uses a partial index only when it can see the same constants in the query.
 OPEN = sa.literal_column("status IN ('queued', 'running')", sa.Boolean)
-_IF_OPEN = {"postgresql_where": sa.text(OPEN.name), "sqlite_where": sa.text(OPEN.name)}
+
+
+def _where(condition: str) -> dict[str, Any]:
+    return {"postgresql_where": sa.text(condition), "sqlite_where": sa.text(condition)}
+
 
 runs = scoped_table(
     "runs",
@@ -22,9 +28,12 @@ runs = scoped_table(
     # A queued run may be claimed, and a running one taken over, from this time.
     column("lease_until", sa.Double),
     column("stop_requested", sa.Boolean, False),
+    column("has_checkpoints", sa.Boolean, False),
     # Text or results have reached the author, so stopping is no longer free.
     column("output_shown", sa.Boolean, False),
     column("price", sa.Integer, 0),
+    optional("idempotency_key", Id),
+    optional("request_hash"),
     optional("allowed_providers", Json),
     optional("traceparent"),
     optional("error_code"),
@@ -33,7 +42,8 @@ runs = scoped_table(
     optional("ended_at", Timestamp),
     column("input", Json),
     optional("result", Json),
-    sa.Index("ix_runs_open", "workspace_id", "conversation_id", unique=True, **_IF_OPEN),  # type: ignore[arg-type]
+    sa.Index("ix_runs_open", "workspace_id", "conversation_id", unique=True, **_where(OPEN.name)),
+    sa.Index("ix_runs_key", "workspace_id", "idempotency_key", **_where("idempotency_key IS NOT NULL")),
 )
 
 # What a run has stored for its workers and for later attempts. Deleted when the run ends.
@@ -55,12 +65,15 @@ jobs = scoped_table(
     column("status", default="waiting"),  # waiting, queued, running, completed or unavailable
     column("attempt", sa.Integer, 0),
     column("lease_until", sa.Double, 0),
+    # A worker must have started it by this time.
     optional("deadline", sa.Double),
+    # The run's owner has dealt with the result.
+    column("taken", sa.Boolean, False),
     optional("result", Json),
     column("request", Json),
 )
 
 open_runs = crossing(
     "open_runs",
-    sa.select(runs.c.workspace_id, runs.c.id, runs.c.kind, runs.c.status, runs.c.lease_until).where(OPEN),
+    sa.select(*runs.c["workspace_id", "id", "kind", "status", "attempt", "lease_until"]).where(OPEN),
 )

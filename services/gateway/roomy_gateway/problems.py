@@ -35,6 +35,13 @@ class Problem(BaseModel, extra="allow"):
     detail: str
 
 
+class Repeated(Exception):
+    """The request repeats one that was accepted. It is answered with that run, as the first one was."""
+
+    def __init__(self, run_id: str) -> None:
+        self.run_id = run_id
+
+
 def problem(
     status: int, code: str, detail: str, headers: Mapping[str, str] | None = None, /, **extra: object
 ) -> JSONResponse:
@@ -52,6 +59,10 @@ def install(app: FastAPI) -> None:
         if status == 401:
             headers["WWW-Authenticate"] = "Bearer"
         return problem(status, error.code, error.detail, headers, **error.extra)
+
+    @app.exception_handler(Repeated)
+    async def _repeated(_: Request, repeat: Repeated) -> JSONResponse:
+        return JSONResponse({"run_id": repeat.run_id}, 202)
 
     @app.exception_handler(RequestValidationError)
     async def _invalid(_: Request, error: RequestValidationError) -> JSONResponse:

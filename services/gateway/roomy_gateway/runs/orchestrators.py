@@ -1,5 +1,19 @@
+import asyncio
+import time
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from roomy_core.errors import NotFound, Unavailable
+from roomy_core.proto.orchestrator_pb2 import RunRef
+from roomy_core.proto.orchestrator_pb2_grpc import OrchestratorStub
 from roomy_core.rpc import Peer
+from roomy_gateway.runs.turnstile import Turnstile
 from roomy_gateway.settings import GatewaySettings
+
+_CALL_SECONDS = 1
+_BEHIND_SECONDS = 5
+_MOST_IDLE_CHANNELS = 64
 
 
 class Orchestrators:
@@ -7,6 +21,51 @@ class Orchestrators:
 
     def __init__(self, settings: GatewaySettings) -> None:
         self.any = Peer("orchestrator", settings.orchestrator_address, settings)
+        self.turnstile = Turnstile()
+        self.closed = asyncio.Event()
+        self._settings = settings
+        self._any = OrchestratorStub(self.any.channel)
+        self._owners: dict[str, tuple[Peer, OrchestratorStub]] = {}
+        self._users: Counter[str] = Counter()
+        self._behind_until = 0.0
+
+    @property
+    def behind(self) -> bool:
+        """A recent run found no orchestrator to take it, so the queue may be growing."""
+        return time.monotonic() < self._behind_until
+
+    async def nudge(self, workspace_id: str, run_id: str) -> None:
+        """If this fails, an orchestrator's sweep finds the run."""
+        run = RunRef(workspace_id=workspace_id, run_id=run_id)
+        for _ in range(2):  # the second try goes to the next replica
+            with suppress(Unavailable), self.any.errors():
+                if not self.closed.is_set():
+                    await self._any.Nudge(run, metadata=self.any.metadata(), timeout=_CALL_SECONDS)
+                return
+        self._behind_until = time.monotonic() + _BEHIND_SECONDS
+
+    async def recheck(self, address: str, workspace_id: str, run_id: str) -> None:
+        """If this fails, the owner sees the change when it renews its lease."""
+        run = RunRef(workspace_id=workspace_id, run_id=run_id)
+        with suppress(Unavailable, NotFound), self.owner(address) as (peer, stub), peer.errors():
+            await stub.Recheck(run, metadata=peer.metadata(), timeout=_CALL_SECONDS)
+
+    @contextmanager
+    def owner(self, address: str) -> Iterator[tuple[Peer, OrchestratorStub]]:
+        if address not in self._owners:
+            if len(self._owners) >= _MOST_IDLE_CHANNELS:
+                # Pods come and go. A channel closes when its last reference does.
+                self._owners = {known: each for known, each in self._owners.items() if self._users[known]}
+                self._users = +self._users
+            peer = Peer("orchestrator", address, self._settings)
+            self._owners[address] = peer, OrchestratorStub(peer.channel)
+        self._users[address] += 1
+        try:
+            yield self._owners[address]
+        finally:
+            self._users[address] -= 1
 
     async def close(self) -> None:
-        await self.any.close()
+        self.closed.set()
+        for peer in (self.any, *(peer for peer, _ in self._owners.values())):
+            await peer.close()

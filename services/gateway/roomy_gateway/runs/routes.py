@@ -1,3 +1,79 @@
-from fastapi import APIRouter
+from typing import Annotated
+
+from fastapi import APIRouter, Header, Response
+
+from roomy_core.db import select, update
+from roomy_core.errors import Conflict
+from roomy_core.tables.chat import messages
+from roomy_core.tables.manuscript import novels
+from roomy_core.tables.runs import OPEN, runs
+from roomy_gateway.deps import Caller
+from roomy_gateway.runs.accept import IdempotencyKey, Admission, admitting
+from roomy_gateway.runs.ending import stop
+from roomy_gateway.runs.records import DESCRIBED, RunDetail, RunSummary, calls_of
+from roomy_gateway.runs.stream import open_stream
+from roomy_gateway.schemas import Accepted, Limit, Page, page
 
 router = APIRouter(tags=["runs"])
+
+_SUMMARY = (*DESCRIBED, runs.c.created_at, runs.c.ended_at)
+
+
+@router.get(
+    "/runs/{run_id}/events",
+    response_class=Response,
+    responses={200: {"content": {"text/event-stream": {}}}, 204: {"description": "The client has seen everything"}},
+)
+async def watch_run(run_id: str, caller: Caller, last_event_id: Annotated[str, Header(max_length=40)] = "") -> Response:
+    return await open_stream(caller, run_id, last_event_id)
+
+
+@router.get("/runs/{run_id}")
+async def get_run(run_id: str, caller: Caller) -> RunDetail:
+    async with caller.read() as tx:
+        run = await tx.get(runs, run_id, *_SUMMARY, runs.c.traceparent)
+        calls = await calls_of(tx, run_id)
+    return RunDetail(**run._asdict(), trace_id=run.traceparent[3:35] or None, calls=calls)
+
+
+@router.get("/novels/{novel_id}/runs")
+async def list_runs(
+    novel_id: str, caller: Caller, kind: str | None = None, in_progress: bool = False, limit: Limit = 20, cursor: str = ""
+) -> Page[RunSummary]:
+    """Latest first."""
+    query = select(runs, *_SUMMARY).filter_by(novel_id=novel_id).order_by(runs.c.id.desc()).limit(limit + 1)
+    for wanted, condition in ((kind, runs.c.kind == kind), (in_progress, OPEN), (cursor, runs.c.id < cursor)):
+        query = query.where(condition) if wanted else query
+    async with caller.read() as tx:
+        await tx.get(novels, novel_id, novels.c.id)
+        rows = await tx.all(query)
+    return page([RunSummary.model_validate(row) for row in rows], limit, lambda run: run.id)
+
+
+@router.post("/runs/{run_id}/cancel", status_code=202)
+async def cancel_run(run_id: str, caller: Caller) -> Accepted:
+    """Any text shown by then is kept, marked as stopped. A run that has ended stays as it is."""
+    await stop(caller, run_id)
+    return Accepted(run_id=run_id)
+
+
+@router.post("/runs/{run_id}/retry", status_code=202)
+async def retry_run(run_id: str, caller: Caller, idempotency_key: IdempotencyKey = None) -> Accepted:
+    """Starts a failed or stopped run's work again, as a new run."""
+    async with caller.read() as tx:
+        old = await tx.get(runs, run_id, *runs.c["kind", "status", "novel_id", "conversation_id", "input"])
+    async with admitting(caller, old.novel_id, old.conversation_id, key=idempotency_key, request=run_id) as admission:
+        await admission.start(old.kind, old.input)
+        if old.status not in ("failed", "cancelled"):
+            raise Conflict("not_retryable", "Only a run that failed or was stopped can be tried again.")
+        if old.conversation_id:
+            await _reopen_question(admission, old.input["position"])
+    return Accepted(run_id=admission.run_id)
+
+
+async def _reopen_question(admission: Admission, position: int) -> None:
+    tx, here = admission.tx, messages.c.conversation_id == admission.conversation.id
+    later = select(messages, messages.c.id).where(here, messages.c.position > position, messages.c.status != "stopped")
+    if await tx.first(later.limit(1)):
+        raise Conflict("not_retryable", "The conversation has moved on since this question. Ask it again.")
+    await tx.run(update(messages).where(here, messages.c.position == position).values(run_id=admission.run_id))

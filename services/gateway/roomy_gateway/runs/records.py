@@ -1,0 +1,94 @@
+"""What is known of a run from its rows alone."""
+
+from datetime import datetime
+from typing import Any, Literal
+
+from pydantic import field_serializer
+from sqlalchemy import bindparam
+
+from roomy_core import events
+from roomy_core.db import Row, Tx, select
+from roomy_core.tables.calls import llm_calls
+from roomy_core.tables.chat import contributions, messages
+from roomy_core.tables.runs import runs
+from roomy_gateway.schemas import Reply
+
+RunStatus = Literal["queued", "running", "completed", "failed", "cancelled"]
+
+_CALLS = select(llm_calls).where(llm_calls.c.run_id == bindparam("run")).order_by(llm_calls.c.started_at, llm_calls.c.id)
+_ANSWER = select(messages, messages.c.text).where(messages.c.id == bindparam("message"))
+_OPINIONS = (
+    select(contributions, *contributions.c["specialist", "task", "status", "text"])
+    .where(contributions.c.message_id == bindparam("message"))
+    .order_by(contributions.c.position)
+)
+DESCRIBED = runs.c[
+    "id", "kind", "status", "novel_id", "conversation_id", "attempt", "error_code", "error_detail", "result"
+]
+
+
+class LlmCall(Reply):
+    """One attempt, in the shape of an `llm_call` event. The attempts of one call share its `call_id`."""
+
+    id: str
+    call_id: str
+    scope: str
+    name: str
+    role: str
+    provider: str
+    model: str
+    status: Literal["running", "completed", "failed", "refused", "cancelled"]
+    fallback: bool
+    error_code: str | None
+    input_tokens: int
+    output_tokens: int
+    cached_tokens: int
+    first_text_ms: int | None
+    latency_ms: int
+    started_at: datetime
+
+    @field_serializer("started_at")
+    def _epoch_seconds(self, value: datetime) -> float:
+        return value.timestamp()
+
+
+class RunSummary(Reply):
+    id: str
+    kind: str
+    status: RunStatus
+    novel_id: str
+    conversation_id: str | None
+    attempt: int
+    error_code: str | None
+    error_detail: str | None
+    result: dict[str, Any] | None
+    created_at: datetime
+    ended_at: datetime | None
+
+
+class RunDetail(RunSummary):
+    trace_id: str | None
+    calls: list[LlmCall]
+
+
+async def calls_of(tx: Tx, run_id: str) -> list[LlmCall]:
+    return [LlmCall.model_validate(row) for row in await tx.all(_CALLS, run=run_id)]
+
+
+async def snapshot(tx: Tx, run: Row) -> list[events.Event]:
+    """The events that replace whatever a client has seen of an ended run."""
+    thread = run.conversation_id or run.novel_id
+    told = [events.started(run.id, thread)]
+    told += [events.custom("llm_call", call.model_dump()) for call in await calls_of(tx, run.id)]
+    if run.status == "failed":
+        return [*told, events.failed(run.error_code, run.error_detail)]
+    result = run.result or {}
+    message_id, text = result.get("message_id", run.id), result.get("text")
+    if "message_id" in result:
+        text = await tx.scalar(_ANSWER, message=message_id)
+        for row in await tx.all(_OPINIONS, message=message_id):
+            told.append(events.specialist_started(run.id, row.specialist, row.task))
+            told.append(events.specialist_ended(run.id, row.specialist, row.text if row.status == "completed" else None))
+    if text:
+        told += [events.text_start(message_id), events.text(message_id, text), events.text_end(message_id)]
+    return [*told, events.finished(run.id, thread, run.status, run.result)]
