@@ -40,7 +40,9 @@ class Bus(Protocol):
     async def publish(self, lane: Lane, job: JobMessage) -> None:
         """Raises `Unavailable` unless the queue has confirmed the job."""
 
-    def consume(self, handler: JobHandler, slots: Mapping[Lane, int], drain: float) -> AbstractAsyncContextManager[None]:
+    def consume(
+        self, handler: JobHandler, slots: Mapping[Lane, int], drain: float
+    ) -> AbstractAsyncContextManager[None]:
         """Handles at most a lane's `slots` jobs at once, acknowledging each when its handler returns.
 
         On leaving, takes no more and gives those in hand `drain` seconds.

@@ -8,7 +8,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from roomy_core.db.engines import begin_postgres, begin_sqlite, open_engine
 from roomy_core.db.scoped import insert, select
-from roomy_core.errors import NotFound, Unavailable
+from roomy_core.errors import Conflict, NotFound, Unavailable
 from roomy_core.tables.schema import is_scoped
 
 Row: TypeAlias = sa.Row[*tuple[Any, ...]]
@@ -132,6 +132,9 @@ class Database:
         except sa.exc.DBAPIError as error:
             if _is_outage(error):
                 raise _unavailable() from error
+            if isinstance(error, sa.exc.IntegrityError):
+                detail = "Something that this depends on was changed or deleted at the same moment. Try again."
+                raise Conflict("concurrent_change", detail) from error
             raise
         finally:
             await asyncio.shield(connection.close())

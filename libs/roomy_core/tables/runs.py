@@ -4,7 +4,7 @@ import sqlalchemy as sa
 
 from roomy_core.tables.chat import conversations
 from roomy_core.tables.manuscript import novels
-from roomy_core.tables.schema import Json, Timestamp, column, crossing, optional, parent, scoped_table, stamp
+from roomy_core.tables.schema import Id, Json, Timestamp, column, crossing, optional, parent, scoped_table, stamp
 
 # Literal SQL, because a planner uses a partial index only when it can see the same constants in the query.
 OPEN = sa.literal_column("status IN ('queued', 'running')", sa.Boolean)

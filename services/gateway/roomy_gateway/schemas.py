@@ -41,7 +41,9 @@ class Body(BaseModel):
 class Reply(BaseModel):
     """The base of every reply. It can be validated straight from a row."""
 
-    model_config = ConfigDict(from_attributes=True, json_schema_serialization_defaults_required=True, use_attribute_docstrings=True)
+    model_config = ConfigDict(
+        from_attributes=True, json_schema_serialization_defaults_required=True, use_attribute_docstrings=True
+    )
 
 
 class Page(Reply, Generic[T]):

@@ -1,7 +1,7 @@
 """Wires the specialist worker."""
 
 from collections.abc import AsyncIterator
-from contextlib import aclosing, asynccontextmanager
+from contextlib import asynccontextmanager
 
 from roomy_core.bus import Bus
 from roomy_core.db import Database

@@ -33,7 +33,7 @@ class Contribution(Usage):
 
 
 class QuestionOptions(Reply):
-    specialists: list[str] = []
+    specialists: Sequence[str] = ()
     scene_id: str | None = None
     selection: str | None = None
 

@@ -8,7 +8,7 @@ import charset_normalizer
 from roomy_core.errors import Invalid
 from roomy_gateway.documents.model import Chapter, Manuscript, Scene
 
-_HEADING = re.compile(r"#* ?((?:chapter|capitolo) \w+.{0,80}|[IVXL]+\.)", re.I)
+_HEADING = re.compile(r"#* ?((?:chapter|capitolo) \w+.{0,80}|[IVXL]+\.)", re.IGNORECASE)
 
 
 def read_manuscript(data: bytes, filename: str) -> Manuscript:

@@ -3,6 +3,7 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING
 
 from roomy_core.errors import NotFound, Unavailable
 from roomy_core.proto.orchestrator_pb2 import RunRef
@@ -10,6 +11,9 @@ from roomy_core.proto.orchestrator_pb2_grpc import OrchestratorStub
 from roomy_core.rpc import Peer
 from roomy_gateway.runs.turnstile import Turnstile
 from roomy_gateway.settings import GatewaySettings
+
+if TYPE_CHECKING:
+    from roomy_core.proto.orchestrator_pb2_grpc import OrchestratorAsyncStub
 
 _CALL_SECONDS = 1
 _BEHIND_SECONDS = 5
@@ -25,7 +29,7 @@ class Orchestrators:
         self.closed = asyncio.Event()
         self._settings = settings
         self._any = OrchestratorStub(self.any.channel)
-        self._owners: dict[str, tuple[Peer, OrchestratorStub]] = {}
+        self._owners: dict[str, tuple[Peer, OrchestratorAsyncStub]] = {}
         self._users: Counter[str] = Counter()
         self._behind_until = 0.0
 
@@ -51,7 +55,7 @@ class Orchestrators:
             await stub.Recheck(run, metadata=peer.metadata(), timeout=_CALL_SECONDS)
 
     @contextmanager
-    def owner(self, address: str) -> Iterator[tuple[Peer, OrchestratorStub]]:
+    def owner(self, address: str) -> Iterator[tuple[Peer, "OrchestratorAsyncStub"]]:
         if address not in self._owners:
             if len(self._owners) >= _MOST_IDLE_CHANNELS:
                 # Pods come and go. A channel closes when its last reference does.

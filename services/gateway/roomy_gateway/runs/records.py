@@ -15,7 +15,9 @@ from roomy_gateway.schemas import Reply
 
 RunStatus = Literal["queued", "running", "completed", "failed", "cancelled"]
 
-_CALLS = select(llm_calls).where(llm_calls.c.run_id == bindparam("run")).order_by(llm_calls.c.started_at, llm_calls.c.id)
+_CALLS = (
+    select(llm_calls).where(llm_calls.c.run_id == bindparam("run")).order_by(llm_calls.c.started_at, llm_calls.c.id)
+)
 _ANSWER = select(messages, messages.c.text).where(messages.c.id == bindparam("message"))
 _OPINIONS = (
     select(contributions, *contributions.c["specialist", "task", "status", "text"])
@@ -88,7 +90,9 @@ async def snapshot(tx: Tx, run: Row) -> list[events.Event]:
         text = await tx.scalar(_ANSWER, message=message_id)
         for row in await tx.all(_OPINIONS, message=message_id):
             told.append(events.specialist_started(run.id, row.specialist, row.task))
-            told.append(events.specialist_ended(run.id, row.specialist, row.text if row.status == "completed" else None))
+            told.append(
+                events.specialist_ended(run.id, row.specialist, row.text if row.status == "completed" else None)
+            )
     if text:
         told += [events.text_start(message_id), events.text(message_id, text), events.text_end(message_id)]
     return [*told, events.finished(run.id, thread, run.status, run.result)]

@@ -8,7 +8,7 @@ from roomy_core.tables.chat import messages
 from roomy_core.tables.manuscript import novels
 from roomy_core.tables.runs import OPEN, runs
 from roomy_gateway.deps import Caller
-from roomy_gateway.runs.accept import IdempotencyKey, Admission, admitting
+from roomy_gateway.runs.accept import Admission, IdempotencyKey, admitting
 from roomy_gateway.runs.ending import stop
 from roomy_gateway.runs.records import DESCRIBED, RunDetail, RunSummary, calls_of
 from roomy_gateway.runs.stream import open_stream
@@ -38,7 +38,12 @@ async def get_run(run_id: str, caller: Caller) -> RunDetail:
 
 @router.get("/novels/{novel_id}/runs")
 async def list_runs(
-    novel_id: str, caller: Caller, kind: str | None = None, in_progress: bool = False, limit: Limit = 20, cursor: str = ""
+    novel_id: str,
+    caller: Caller,
+    kind: str | None = None,
+    in_progress: bool = False,
+    limit: Limit = 20,
+    cursor: str = "",
 ) -> Page[RunSummary]:
     """Latest first."""
     query = select(runs, *_SUMMARY).filter_by(novel_id=novel_id).order_by(runs.c.id.desc()).limit(limit + 1)

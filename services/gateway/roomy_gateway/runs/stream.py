@@ -1,4 +1,4 @@
-"""A run's events as server-sent events: relayed from its owner while it runs, rebuilt from its rows once it has ended."""
+"""A run's server-sent events: relayed from its owner while it runs, rebuilt from its rows once it has ended."""
 
 import asyncio
 from contextlib import suppress

@@ -14,8 +14,8 @@ from roomy_core.specialists import Specialist
 from roomy_core.text import estimate_tokens, resource
 from roomy_orchestrator.chat.choice import Consultation
 
-_ITALIAN = re.compile(r"\b(?:chi|che|cosa|perché|quale|quali|quando|dove|quant[ioae]|il|la|di|è|un|nel)\b", re.I)
-_ENGLISH = re.compile(r"\b(?:who|what|why|which|when|where|how|the|is|does|of|could)\b", re.I)
+_ITALIAN = re.compile(r"\b(?:chi|che|cosa|perché|qual[ei]|quando|dove|quant[ioae]|il|la|di|è|un|nel)\b", re.IGNORECASE)
+_ENGLISH = re.compile(r"\b(?:who|what|why|which|when|where|how|the|is|does|of|could)\b", re.IGNORECASE)
 
 
 def _prompt(name: str, **values: object) -> str:

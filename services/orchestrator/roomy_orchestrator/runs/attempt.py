@@ -123,7 +123,7 @@ class Attempt:
         except LeaseLost:
             raise
         except Exception as cause:
-            if not isinstance(cause, RoomyError) or isinstance(cause, Unavailable):
+            if not isinstance(cause, RoomyError) or cause.__cause__:
                 log.exception("run %s could not be saved", self.run.id)
                 detail = "The complete save was not confirmed, so nothing was recorded as an answer. Try again."
                 cause = RoomyError("save_not_confirmed", detail)

@@ -44,11 +44,7 @@ _CLAIM = (
     )
 )
 _FENCE = update(runs).where(*_MINE).values(lease_until=NOW + bindparam("seconds")).returning(*LOCKED)
-_HAND_BACK = (
-    update(runs)
-    .where(*_MINE)
-    .values(status="queued", owner=None, lease_until=NOW + bindparam("pause"))
-)
+_HAND_BACK = update(runs).where(*_MINE).values(status="queued", owner=None, lease_until=NOW + bindparam("pause"))
 _ONE_STALL_FEWER = case((runs.c.stalls > 0, runs.c.stalls - 1), else_=0)
 _DUE = (
     select(open_runs, open_runs, (NOW - open_runs.c.lease_until).label("waited"))
