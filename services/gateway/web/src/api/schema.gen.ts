@@ -4,6 +4,223 @@
  */
 
 export interface paths {
+    "/api/v1/novels/{novel_id}/conversations/{conversation_id}/messages": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Messages
+         * @description Oldest first. With `latest`, the first page is the conversation's end, and `next` leads backwards.
+         */
+        get: operations["list_messages"];
+        put?: never;
+        /**
+         * Send Message
+         * @description Saves the question and starts its answer. With a cookie, `novel_id` is the novel that the page was made for.
+         */
+        post: operations["send_message"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/novels/{novel_id}/conversations/{conversation_id}/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Export Conversation */
+        get: operations["export_conversation"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/novels/{novel_id}/conversations": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Conversations
+         * @description Latest first. `q` keeps those whose title or any message holds that text, in any letter case.
+         */
+        get: operations["list_conversations"];
+        put?: never;
+        /** Create Conversation */
+        post: operations["create_conversation"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/novels/{novel_id}/conversations/{conversation_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Conversation */
+        get: operations["get_conversation"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete Conversation
+         * @description Final. The novel and its World stay as they are.
+         */
+        delete: operations["delete_conversation"];
+        options?: never;
+        head?: never;
+        /** Rename Conversation */
+        patch: operations["rename_conversation"];
+        trace?: never;
+    };
+    "/api/v1/specialists": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List Specialists */
+        get: operations["list_specialists"];
+        put?: never;
+        /** Add Specialist */
+        post: operations["add_specialist"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/specialists/{specialist_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Delete Specialist
+         * @description Its past opinions stay in their conversations.
+         */
+        delete: operations["delete_specialist"];
+        options?: never;
+        head?: never;
+        /** Change Specialist */
+        patch: operations["change_specialist"];
+        trace?: never;
+    };
+    "/api/v1/runs/{run_id}/events": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Watch Run */
+        get: operations["watch_run"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runs/{run_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Run */
+        get: operations["get_run"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/novels/{novel_id}/runs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Runs
+         * @description Latest first.
+         */
+        get: operations["list_runs"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runs/{run_id}/cancel": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Cancel Run
+         * @description Any text shown by then is kept, marked as stopped. A run that has ended stays as it is.
+         */
+        post: operations["cancel_run"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/runs/{run_id}/retry": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Retry Run
+         * @description Starts a failed or stopped run's work again, as a new run.
+         */
+        post: operations["retry_run"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/novels/sample": {
         parameters: {
             query?: never;
@@ -1088,6 +1305,11 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        /** Accepted */
+        Accepted: {
+            /** Run Id */
+            run_id: string;
+        };
         /** ActiveNovel */
         ActiveNovel: {
             /** Novel Id */
@@ -1259,6 +1481,34 @@ export interface components {
             /** Cartelle */
             readonly cartelle: number;
         };
+        /**
+         * Citation
+         * @description A stretch of an answer: a `marker` such as "[12]", or the words of a `quotation` inside its quote marks.
+         */
+        Citation: {
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "marker" | "quotation";
+            /** Answer Start */
+            answer_start: number;
+            /** Answer End */
+            answer_end: number;
+            /**
+             * Verified
+             * @description False for a quotation that is not in the manuscript, or a marker for a passage that the model was not given.
+             */
+            verified: boolean;
+            place: components["schemas"]["Place"] | null;
+            /** Label */
+            label: string;
+            /**
+             * Excerpt
+             * @description How the text at `place` begins: for a tooltip, and to find the place again after an edit.
+             */
+            excerpt: string;
+        };
         /** Clash */
         Clash: {
             fact: components["schemas"]["Fact"];
@@ -1268,6 +1518,60 @@ export interface components {
              * @enum {string}
              */
             reason: "contradicts" | "same_matter";
+        };
+        /** Contribution */
+        Contribution: {
+            /** Provider */
+            provider: string | null;
+            /** Model */
+            model: string | null;
+            /** Input Tokens */
+            input_tokens: number | null;
+            /** Output Tokens */
+            output_tokens: number | null;
+            /** Specialist */
+            specialist: string;
+            /** Name */
+            name: string;
+            /** Task */
+            task: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "completed" | "unavailable";
+            /** Text */
+            text: string;
+            /**
+             * Checks
+             * @description What the Fact Checker was asked, and the sources that it found.
+             */
+            checks: {
+                [key: string]: unknown;
+            }[] | null;
+        };
+        /** Conversation */
+        Conversation: {
+            /** Id */
+            id: string;
+            /** Novel Id */
+            novel_id: string;
+            /** Title */
+            title: string;
+            /** As Of Chapter Id */
+            as_of_chapter_id: string | null;
+            /** Message Count */
+            message_count: number;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Updated At
+             * Format: date-time
+             */
+            updated_at: string;
         };
         /** Cut */
         Cut: {
@@ -1841,6 +2145,47 @@ export interface components {
              */
             days?: number;
         };
+        /**
+         * LlmCall
+         * @description One attempt, in the shape of an `llm_call` event. The attempts of one call share its `call_id`.
+         */
+        LlmCall: {
+            /** Id */
+            id: string;
+            /** Call Id */
+            call_id: string;
+            /** Scope */
+            scope: string;
+            /** Name */
+            name: string;
+            /** Role */
+            role: string;
+            /** Provider */
+            provider: string;
+            /** Model */
+            model: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "running" | "completed" | "failed" | "refused" | "cancelled";
+            /** Fallback */
+            fallback: boolean;
+            /** Error Code */
+            error_code: string | null;
+            /** Input Tokens */
+            input_tokens: number;
+            /** Output Tokens */
+            output_tokens: number;
+            /** Cached Tokens */
+            cached_tokens: number;
+            /** First Text Ms */
+            first_text_ms: number | null;
+            /** Latency Ms */
+            latency_ms: number;
+            /** Started At */
+            started_at: number;
+        };
         /** Member */
         Member: {
             /** Id */
@@ -1874,6 +2219,57 @@ export interface components {
              */
             role: "owner" | "member";
         };
+        /** Message */
+        Message: {
+            /** Provider */
+            provider: string | null;
+            /** Model */
+            model: string | null;
+            /** Input Tokens */
+            input_tokens: number | null;
+            /** Output Tokens */
+            output_tokens: number | null;
+            /** Id */
+            id: string;
+            /** Position */
+            position: number;
+            /**
+             * Role
+             * @enum {string}
+             */
+            role: "user" | "assistant";
+            /** Text */
+            text: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "completed" | "stopped";
+            /** Path */
+            path: ("chat_direct" | "chat_synthesis") | null;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            options: components["schemas"]["QuestionOptions"] | null;
+            /** Citations */
+            citations: components["schemas"]["Citation"][] | null;
+            reading: components["schemas"]["Reading"] | null;
+            /** Contributions */
+            contributions: components["schemas"]["Contribution"][];
+            /**
+             * Run Id
+             * @description A question's latest run, which tells a returning page what to follow or retry; or the run behind an answer.
+             */
+            run_id: string | null;
+            /** Run Status */
+            run_status: ("queued" | "running" | "completed" | "failed" | "cancelled") | null;
+            /** Error Code */
+            error_code: string | null;
+            /** Error Detail */
+            error_detail: string | null;
+        };
         /** NewChapter */
         NewChapter: {
             /**
@@ -1894,6 +2290,13 @@ export interface components {
             part?: string | null;
             /** Position */
             position?: number | null;
+        };
+        /** NewConversation */
+        NewConversation: {
+            /** Title */
+            title?: string | null;
+            /** As Of Chapter Id */
+            as_of_chapter_id?: string | null;
         };
         /** NewInvitation */
         NewInvitation: {
@@ -1930,6 +2333,15 @@ export interface components {
             position?: number | null;
             /** Paragraphs */
             paragraphs?: components["schemas"]["Paragraph-Input"][];
+        };
+        /** NewSpecialist */
+        NewSpecialist: {
+            /** Name */
+            name: string;
+            /** Field */
+            field: string;
+            /** Brief */
+            brief: string;
         };
         /** NewText */
         NewText: {
@@ -2035,10 +2447,33 @@ export interface components {
             /** Cartelle */
             readonly cartelle: number;
         };
+        /**
+         * Omission
+         * @description Something that did not fit. `later_text` is an open scene, selection or chapter past a first reader's place.
+         */
+        Omission: {
+            /**
+             * What
+             * @enum {string}
+             */
+            what: "synopsis" | "style_notes" | "outline" | "summaries" | "turns" | "pinned_facts" | "facts" | "entities" | "selection" | "open_scene" | "named_chapter" | "later_text";
+            /**
+             * Count
+             * @description How many chapters, messages, facts, entities or passages were left out; 1 for a text that was cut short.
+             */
+            count: number;
+        };
         /** Page[ChapterSummary] */
         Page_ChapterSummary_: {
             /** Items */
             items: components["schemas"]["ChapterSummary"][];
+            /** Next */
+            next: string | null;
+        };
+        /** Page[Conversation] */
+        Page_Conversation_: {
+            /** Items */
+            items: components["schemas"]["Conversation"][];
             /** Next */
             next: string | null;
         };
@@ -2070,6 +2505,13 @@ export interface components {
             /** Next */
             next: string | null;
         };
+        /** Page[Message] */
+        Page_Message_: {
+            /** Items */
+            items: components["schemas"]["Message"][];
+            /** Next */
+            next: string | null;
+        };
         /** Page[NovelSummary] */
         Page_NovelSummary_: {
             /** Items */
@@ -2084,6 +2526,13 @@ export interface components {
             /** Next */
             next: string | null;
         };
+        /** Page[RunSummary] */
+        Page_RunSummary_: {
+            /** Items */
+            items: components["schemas"]["RunSummary"][];
+            /** Next */
+            next: string | null;
+        };
         /** Page[SceneVersion] */
         Page_SceneVersion_: {
             /** Items */
@@ -2095,6 +2544,13 @@ export interface components {
         Page_SearchHit_: {
             /** Items */
             items: components["schemas"]["SearchHit"][];
+            /** Next */
+            next: string | null;
+        };
+        /** Page[Specialist] */
+        Page_Specialist_: {
+            /** Items */
+            items: components["schemas"]["Specialist"][];
             /** Next */
             next: string | null;
         };
@@ -2135,6 +2591,20 @@ export interface components {
             part: string;
             /** Chapter Ids */
             chapter_ids: string[];
+        };
+        /**
+         * Place
+         * @description A stretch of a scene's plain text.
+         */
+        Place: {
+            /** Chapter Id */
+            chapter_id: string;
+            /** Scene Id */
+            scene_id: string;
+            /** Start */
+            start: number;
+            /** End */
+            end: number;
         };
         /** Presence */
         Presence: {
@@ -2242,6 +2712,85 @@ export interface components {
             entity: components["schemas"]["EntityName"];
             fact: components["schemas"]["Fact"];
         };
+        /** Question */
+        Question: {
+            /** Text */
+            text: string;
+            /** Specialists */
+            specialists?: string[] | null;
+            /** Scene Id */
+            scene_id?: string | null;
+            /** Selection */
+            selection?: string | null;
+        };
+        /** QuestionOptions */
+        QuestionOptions: {
+            /**
+             * Specialists
+             * @default []
+             */
+            specialists: string[];
+            /** Scene Id */
+            scene_id: string | null;
+            /** Selection */
+            selection: string | null;
+        };
+        /** ReadEntity */
+        ReadEntity: {
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+            /** Facts */
+            facts: number;
+        };
+        /** ReadPassage */
+        ReadPassage: {
+            /** Chapter Id */
+            chapter_id: string;
+            /** Scene Id */
+            scene_id: string;
+            /** Start */
+            start: number;
+            /** End */
+            end: number;
+            /**
+             * Label
+             * @description The chapter, as its title or number.
+             */
+            label: string;
+            /**
+             * Reason
+             * @enum {string}
+             */
+            reason: "selection" | "open_scene" | "named_chapter" | "search";
+        };
+        /** Reading */
+        Reading: {
+            /** Whole Novel */
+            whole_novel: boolean;
+            /** As Of Chapter Id */
+            as_of_chapter_id: string | null;
+            /**
+             * Chapters
+             * @description Chapters listed in the outline, or sent whole.
+             */
+            chapters: number;
+            /** Summaries */
+            summaries: number;
+            /** Turns */
+            turns: number;
+            /** Entities */
+            entities: components["schemas"]["ReadEntity"][];
+            /** Passages */
+            passages: components["schemas"]["ReadPassage"][];
+            /** Omitted */
+            omitted: components["schemas"]["Omission"][];
+            /** Tokens */
+            tokens: number;
+            /** Budget */
+            budget: number;
+        };
         /** Rearranged */
         Rearranged: {
             /** Words */
@@ -2298,6 +2847,11 @@ export interface components {
              */
             canon: boolean;
         };
+        /** Renaming */
+        Renaming: {
+            /** Title */
+            title: string;
+        };
         /** RoleChange */
         RoleChange: {
             /**
@@ -2305,6 +2859,76 @@ export interface components {
              * @enum {string}
              */
             role: "owner" | "member";
+        };
+        /** RunDetail */
+        RunDetail: {
+            /** Id */
+            id: string;
+            /** Kind */
+            kind: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "queued" | "running" | "completed" | "failed" | "cancelled";
+            /** Novel Id */
+            novel_id: string;
+            /** Conversation Id */
+            conversation_id: string | null;
+            /** Attempt */
+            attempt: number;
+            /** Error Code */
+            error_code: string | null;
+            /** Error Detail */
+            error_detail: string | null;
+            /** Result */
+            result: {
+                [key: string]: unknown;
+            } | null;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Ended At */
+            ended_at: string | null;
+            /** Trace Id */
+            trace_id: string | null;
+            /** Calls */
+            calls: components["schemas"]["LlmCall"][];
+        };
+        /** RunSummary */
+        RunSummary: {
+            /** Id */
+            id: string;
+            /** Kind */
+            kind: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "queued" | "running" | "completed" | "failed" | "cancelled";
+            /** Novel Id */
+            novel_id: string;
+            /** Conversation Id */
+            conversation_id: string | null;
+            /** Attempt */
+            attempt: number;
+            /** Error Code */
+            error_code: string | null;
+            /** Error Detail */
+            error_detail: string | null;
+            /** Result */
+            result: {
+                [key: string]: unknown;
+            } | null;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Ended At */
+            ended_at: string | null;
         };
         /** SampleChoice */
         SampleChoice: {
@@ -2532,6 +3156,43 @@ export interface components {
             /** Note */
             note: string;
         };
+        /** Specialist */
+        Specialist: {
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+            /** Field */
+            field: string;
+            /** Brief */
+            brief: string;
+            /**
+             * Titles
+             * @default []
+             */
+            titles?: string[];
+            /**
+             * Enabled
+             * @default true
+             */
+            enabled?: boolean;
+            /**
+             * Builtin
+             * @default false
+             */
+            builtin?: boolean;
+        };
+        /** SpecialistChanges */
+        SpecialistChanges: {
+            /** Enabled */
+            enabled?: boolean | null;
+            /** Name */
+            name?: string | null;
+            /** Field */
+            field?: string | null;
+            /** Brief */
+            brief?: string | null;
+        };
         /** SummaryChange */
         SummaryChange: {
             /** Text */
@@ -2629,6 +3290,579 @@ export interface components {
 }
 export type $defs = Record<string, never>;
 export interface operations {
+    list_messages: {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: number | null;
+                latest?: boolean;
+            };
+            header?: never;
+            path: {
+                novel_id: string;
+                conversation_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Message_"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    send_message: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat with the same key gets the first request's run. */
+                "idempotency-key"?: string | null;
+            };
+            path: {
+                novel_id: string;
+                conversation_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Question"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Accepted"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    export_conversation: {
+        parameters: {
+            query?: {
+                format?: "md" | "txt";
+            };
+            header?: never;
+            path: {
+                novel_id: string;
+                conversation_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_conversations: {
+        parameters: {
+            query?: {
+                q?: string;
+                limit?: number;
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                novel_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Conversation_"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    create_conversation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                novel_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["NewConversation"] | null;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Conversation"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_conversation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                novel_id: string;
+                conversation_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Conversation"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_conversation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                novel_id: string;
+                conversation_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    rename_conversation: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                novel_id: string;
+                conversation_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Renaming"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Conversation"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_specialists: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Specialist_"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    add_specialist: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewSpecialist"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Specialist"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_specialist: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                specialist_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    change_specialist: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                specialist_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SpecialistChanges"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Specialist"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    watch_run: {
+        parameters: {
+            query?: never;
+            header?: {
+                "last-event-id"?: string;
+            };
+            path: {
+                run_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/event-stream": unknown;
+                };
+            };
+            /** @description The client has seen everything */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_run: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                run_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RunDetail"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_runs: {
+        parameters: {
+            query?: {
+                kind?: string | null;
+                in_progress?: boolean;
+                limit?: number;
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                novel_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_RunSummary_"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    cancel_run: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                run_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Accepted"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    retry_run: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat with the same key gets the first request's run. */
+                "idempotency-key"?: string | null;
+            };
+            path: {
+                run_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Accepted"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     add_sample_novel: {
         parameters: {
             query?: never;
