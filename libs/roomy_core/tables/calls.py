@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-from roomy_core.tables.schema import Id, column, optional, scoped_table, stamp
+from roomy_core.tables.schema import Id, column, crossing, installation_table, optional, scoped_table, stamp
 
 # One row for each attempt. Costs outlive conversations, so `run_id` is no foreign key.
 llm_calls = scoped_table(
@@ -27,5 +27,26 @@ llm_calls = scoped_table(
     column("latency_ms", sa.Integer),
     stamp("started_at"),
     sa.Index(None, "workspace_id", "run_id"),
+    sa.Index(None, "started_at"),
     root=True,
 )
+
+# For operators' charts of cost, latency and fallback rate.
+all_llm_calls = crossing("all_llm_calls", sa.select(llm_calls))
+
+# The id is the scope.
+route_overrides = installation_table("route_overrides", "route", column("primary_target"), optional("fallback_target"))
+
+route_changes = installation_table(
+    "route_changes",
+    "change",
+    stamp("changed_at"),
+    column("actor"),
+    column("action"),
+    column("subject"),
+    column("old_primary"),
+    column("old_fallback"),
+    column("new_primary"),
+    column("new_fallback"),
+)
+route_changes.info["privileges"] = "SELECT, INSERT"

@@ -6,30 +6,35 @@ from contextlib import AsyncExitStack, asynccontextmanager
 
 from roomy_core import rpc
 from roomy_core.db import Database
+from roomy_core.proto.router_admin_pb2_grpc import add_RouterAdminServicer_to_server
 from roomy_core.proto.router_pb2_grpc import add_RouterServicer_to_server
 from roomy_core.telemetry import tracing
+from roomy_router.admin import RouterAdmin
 from roomy_router.calls.dispatch import Dispatcher
 from roomy_router.calls.http import Http, Ticker
+from roomy_router.calls.models import Models
 from roomy_router.calls.records import Records
 from roomy_router.calls.spans import PanelProcessor
-from roomy_router.routes.sources import load
+from roomy_router.routes.live import LiveRoutes
 from roomy_router.servicer import Router
 from roomy_router.settings import RouterSettings
+from roomy_router.trial import TrialModel
 
 
 @asynccontextmanager
 async def running(settings: RouterSettings, db: Database) -> AsyncIterator[int]:
     """Yields the gRPC port once it answers; leaving drains."""
-    routes = load(settings.routes, os.environ)
+    live = LiveRoutes(settings, db, os.environ)
     async with AsyncExitStack() as stack:
         tracer = stack.enter_context(tracing("llm-router", [PanelProcessor()])).get_tracer("roomy.router")
-        http, records = Http(), Records(db)
-        stack.push_async_callback(http.close)
+        records = Records(db)
+        models = Models(Dispatcher(tracer, records), Http(), Ticker(settings.text_window_ms / 1000), TrialModel())
+        stack.push_async_callback(models.http.close)
+        stack.push_async_callback(models.trial.close)
         await stack.enter_async_context(records.writing())
-        dispatcher = Dispatcher(tracer, records)
+        await stack.enter_async_context(live.following())
         server = rpc.Server(settings)
-        add_RouterServicer_to_server(
-            Router(routes, dispatcher, http, Ticker(settings.text_window_ms / 1000)), server.grpc
-        )
+        add_RouterServicer_to_server(Router(live, models), server.grpc)
+        add_RouterAdminServicer_to_server(RouterAdmin(live, models, db), server.grpc)
         await stack.enter_async_context(server.serving())
         yield server.port

@@ -6,33 +6,26 @@ from roomy_core.proto.router_pb2 import SHOW_FIELD, DescribeRequest, GenerateReq
 from roomy_core.proto.router_pb2_grpc import RouterServicer
 from roomy_core.telemetry import context_of
 from roomy_router.calls import spans
-from roomy_router.calls.attempt import Purpose
-from roomy_router.calls.dispatch import Dispatcher
-from roomy_router.calls.generation import Generation
-from roomy_router.calls.http import Http, Ticker
+from roomy_router.calls.models import Models
 from roomy_router.calls.outbox import Outbox
-from roomy_router.calls.schemas import schema_of
-from roomy_router.routes.table import OUTPUT_CAPS, Routes, limits
+from roomy_router.routes.live import LiveRoutes
+from roomy_router.routes.table import OUTPUT_CAPS, limits
 
 
 class Router(RouterServicer):
-    def __init__(self, routes: Routes, dispatcher: Dispatcher, http: Http, ticker: Ticker) -> None:
-        self._routes = routes
-        self._dispatcher = dispatcher
-        self._http = http
-        self._ticker = ticker
+    def __init__(self, live: LiveRoutes, models: Models) -> None:
+        self._live = live
+        self._models = models
 
     async def Generate(self, request: GenerateRequest, context: rpc.Context) -> None:  # type: ignore[override]
-        outbox = Outbox(context.write, self._ticker.seconds)
+        outbox = Outbox(context.write, self._models.ticker.seconds)
         spans.panel.set(outbox.note_attempt)
         async with rpc.answering(context):
             try:
                 _check(request)
-                choices = self._routes.choices(request.scope, request.allowed)
-                schema = schema_of(request.schema_json) if request.schema_json else None
-                work = Generation(request, schema, outbox, self._http, self._ticker)
+                choices = self._live.routes.choices(request.scope, request.allowed)
                 parent = context_of(rpc.caller_trace(context))
-                await outbox.send(*await self._dispatcher.call(Purpose.of(request), choices, work, outbox, parent))
+                await outbox.send(*await self._models.generate(request, choices, outbox, parent))
             except Exception:
                 # The panel still needs the ends of the attempts.
                 await outbox.send()
@@ -43,7 +36,7 @@ class Router(RouterServicer):
     async def Describe(self, request: DescribeRequest, context: rpc.Context) -> Limits:
         async with rpc.answering(context):
             _check_text_scope(request.scope)
-            return limits(request.scope, self._routes.route(request.scope))
+            return limits(request.scope, self._live.routes.route(request.scope))
 
 
 def _check(request: GenerateRequest) -> None:

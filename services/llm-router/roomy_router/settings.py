@@ -16,4 +16,3 @@ class RouterSettings(ServiceSettings):
     data_dir: Path | None = None
     trial: bool = False
     """Use the built-in trial model when there is no other."""
-    cache_dir: Path | None = None

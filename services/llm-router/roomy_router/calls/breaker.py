@@ -13,7 +13,7 @@ _FIRST_PAUSE, _LONGEST_PAUSE = 10.0, 120.0
 
 @dataclass
 class Breaker:
-    """Times are the event loop's."""
+    """Times are `time.monotonic()`."""
 
     failures: int = 0
     last_error: str = ""

@@ -18,6 +18,11 @@ class Outbox:
         self.has_shown = False
         """Once true, no other model may answer."""
 
+    @classmethod
+    def unread(cls) -> "Outbox":
+        """For a call that nobody watches."""
+        return cls(lambda _: asyncio.sleep(0), 0)
+
     def note_attempt(self, attempt: Attempt) -> None:
         self._frame.attempts.append(attempt)
         self._flush_soon()

@@ -60,6 +60,8 @@ class Provider(Table):
     cache: Literal["automatic", "key", "marks"] = "automatic"
     system_suffix: str = ""
     body: dict[str, Any] = {}
+    language_field: Literal["language", "languages[]"] = "language"
+    """Where a transcription request names its language."""
     price_list: str | None = None
     suggested: dict[str, str] = {}
     """A model for each scope, or for the `default` one."""
@@ -101,6 +103,9 @@ class Provider(Table):
     @property
     def lacks_key(self) -> bool:
         return bool(self.api_key_env) and self.api_key is None
+
+    def suggest(self, scope: str) -> "Target":
+        return Target(self, self.suggested.get(scope) or self.suggested["default"])
 
 
 _ANY_MODEL = Model()

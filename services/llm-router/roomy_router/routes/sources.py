@@ -48,41 +48,44 @@ def make_provider(name: str, table: Mapping[str, Any], environ: Mapping[str, str
     return _check(Provider, values | {"api_key": key}, where) if key and not provider.api_key else provider
 
 
-def load(path: Path | None, environ: Mapping[str, str], connected: Sequence[Provider] = ()) -> Routes:
-    """The routes before any override. Raises `Invalid` with a message that names the fix."""
+def load(path: Path | None, environ: Mapping[str, str]) -> Routes:
+    """The providers, and the routes that the file names. Raises `Invalid` with a message that names the fix."""
     try:
         file = _check(_File, tomllib.loads(path.read_text(encoding="utf-8-sig")) if path else {}, "")
         tables: dict[str, dict[str, Any]] = {name: {} for name in HOSTED} | file.providers
         providers = {name: make_provider(name, table, environ) for name, table in tables.items()}
-        routes = Routes(providers | {provider.name: provider for provider in connected}, {})
-        if file.scopes:
-            # A file that names its routes has said where text may go, so a stray key adds none.
-            return Routes(routes.providers, _from_file(routes, file.scopes))
+        return Routes(providers, _from_file(Routes(providers, {}), file.scopes))
     except (OSError, ValueError) as error:
         cause = error.strerror if isinstance(error, OSError) else error
         raise Invalid("bad_routes_file", f"The routes file {path} cannot be read: {cause}.") from None
     except Invalid as error:
         raise Invalid("bad_routes_file", f"In {path or 'the environment'}: {error.detail}") from None
-    at_hand = [*connected, *(p for p in routes.providers.values() if p.api_key and p.suggested)]
-    return Routes(routes.providers, suggested_routes(routes, at_hand, "connected" if connected else "keys"))
 
 
-def suggested_routes(routes: Routes, at_hand: Sequence[Provider], source: str) -> dict[str, Route]:
-    """The first provider is the primary, and the next independent one the fallback."""
+def keyed(routes: Routes) -> list[Provider]:
+    return [provider for provider in routes.providers.values() if provider.api_key and "default" in provider.suggested]
+
+
+def defaults(configured: Routes, connected: Sequence[Provider], last_resort: Provider | None) -> Routes:
+    """The routes before any override. The first provider at hand is primary, and the next independent one fallback."""
+    # A file that routes text has said where it may go, so a stray key adds nothing.
+    if configured.routes_text:
+        return configured
+    at_hand, source = [*connected], "connected" if connected else "keys"
+    # Likewise, whoever connects a server of their own expects the text to stay there.
+    if not connected or connected[0].name in HOSTED:
+        at_hand += keyed(configured)
+    if not at_hand and last_resort:
+        at_hand, source = [last_resort], last_resort.name
     if not at_hand:
-        return {}
+        return configured
     first = at_hand[0]
-    # Whoever connects a server of their own expects the text to stay there.
-    others = at_hand[1:] if first.name in HOSTED else []
-    second = next((other for other in others if not shared_upstream(first, other)), None)
-
-    def pick(provider: Provider, scope: str) -> str:
-        return f"{provider.name}/{provider.suggested.get(scope) or provider.suggested.get('default', '')}"
-
-    return {
-        scope: routes.build(scope, pick(first, scope), pick(second, scope) if second else None, source)
-        for scope in OUTPUT_CAPS
+    second = next((other for other in at_hand if not shared_upstream(first, other)), None)
+    scopes = {
+        scope: Route(first.suggest(scope), second.suggest(scope) if second else None, source) for scope in OUTPUT_CAPS
     }
+    providers = {**configured.providers, **{provider.name: provider for provider in reversed(at_hand)}}
+    return Routes(providers, {**configured.scopes, **scopes})
 
 
 def _from_file(routes: Routes, tables: Mapping[str, Mapping[str, Any]]) -> dict[str, Route]:

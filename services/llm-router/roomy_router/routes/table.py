@@ -25,6 +25,11 @@ class Route:
         return (self.primary, self.fallback) if self.fallback else (self.primary,)
 
 
+def written(route: Route | None) -> tuple[str, str]:
+    """Primary and fallback as an operator writes them; empty where there is none."""
+    return (str(route.primary), str(route.fallback or "")) if route else ("", "")
+
+
 @dataclass(frozen=True)
 class Choice:
     """A target that may serve one call."""
@@ -40,6 +45,10 @@ class Routes:
     providers: Mapping[str, Provider]
     scopes: Mapping[str, Route]
 
+    @property
+    def routes_text(self) -> bool:
+        return any(scope in OUTPUT_CAPS for scope in self.scopes)
+
     def route(self, scope: str) -> Route:
         if route := self.scopes.get(check_scope(scope)):
             return route
@@ -54,13 +63,16 @@ class Routes:
         name, _, model = text.strip().partition("/")
         if not model or len(model) > 200 or not (model.isascii() and model.isprintable()) or " " in model:
             raise Invalid("bad_route", 'Write a target as provider/model, such as "mistral/mistral-large-4".')
+        return Target(self.provider(name), model)
+
+    def provider(self, name: str) -> Provider:
         provider = self.providers.get(name)
         if provider is None:
-            raise Invalid("bad_route", f"There is no such provider. {suggest(name, self.providers)}")
+            raise Invalid("bad_route", f'There is no provider "{name[:40]}". {suggest(name, self.providers)}')
         if provider.lacks_key:
             variable = provider.api_key_env[0]
             raise Invalid("bad_route", f"{name} has no key. Set {variable} in the router's environment.")
-        return Target(provider, model)
+        return provider
 
     def build(self, scope: str, primary: str, fallback: str | None, source: str) -> Route:
         route = Route(self.target(primary), self.target(fallback) if fallback else None, source)
