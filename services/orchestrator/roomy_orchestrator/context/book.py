@@ -2,7 +2,6 @@ import asyncio
 
 from cachetools import LRUCache
 
-from roomy_core.errors import NotFound
 from roomy_orchestrator.context.manuscript import Manuscript
 from roomy_orchestrator.context.view import FirstReader, View
 from roomy_orchestrator.context.world import World
@@ -34,9 +33,6 @@ class Book:
     async def view(self, as_of_chapter_id: str | None) -> View:
         if as_of_chapter_id is None:
             return self._whole
-        if as_of_chapter_id not in self.manuscript.order:
-            detail = "The chapter at which this first reader stops has been deleted. Start a new conversation."
-            raise NotFound("chapter_not_found", detail)
         if as_of_chapter_id not in self._readers:
             reading = asyncio.to_thread(FirstReader, self.manuscript, self.world, as_of_chapter_id)
             self._readers[as_of_chapter_id] = asyncio.create_task(reading)

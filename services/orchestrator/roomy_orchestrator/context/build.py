@@ -25,7 +25,7 @@ _JOINS = 10
 
 
 async def build_context(book: Book, inquiry: Inquiry) -> Context:
-    """Raises `TooLarge` if the question alone does not fit, and `NotFound` if a first reader's chapter is gone."""
+    """Raises `TooLarge` if the question alone does not fit."""
     view = await book.view(inquiry.as_of_chapter_id)
     omitted = Omitted()
     opening = rules(view, brief=inquiry.budget < BRIEF_RULES_BELOW)

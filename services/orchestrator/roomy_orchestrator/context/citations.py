@@ -46,8 +46,6 @@ async def check_answer(
     markers, quoted = list(_marker_spans(answer)), list(_quoted_spans(answer))[:_MOST_QUOTATIONS]
     if not markers and not quoted:
         return []
-    if as_of_chapter_id and as_of_chapter_id not in book.manuscript.order:
-        as_of_chapter_id = None  # Deleted while the answer was written; what is checked here goes to no model.
     view = await book.view(as_of_chapter_id)
     citations = [_citation("marker", start, end, _source(view, sources.get(marker))) for start, end, marker in markers]
     likely = [each["place"]["scene_id"] for each in citations if each["place"]] + [str(s[0]) for s in sources.values()]

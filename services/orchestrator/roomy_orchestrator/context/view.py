@@ -77,7 +77,8 @@ class FirstReader(View):
     def __init__(self, manuscript: Manuscript, world: World, chapter_id: str) -> None:
         super().__init__(manuscript, world)
         self.as_of_chapter_id = chapter_id
-        self._last = manuscript.order[chapter_id]
+        # If the chapter has been deleted, the reader has read nothing.
+        self._last = manuscript.order.get(chapter_id, -1)
         self.chapters = [chapter for chapter in manuscript.chapters if self._reached(chapter.outline.id)]
         # Both are written by someone who knows the ending.
         self.synopsis = self.style_notes = ""

@@ -36,7 +36,7 @@ class Postings:
         found = self.positions(phrase[0], texts)
         for distance, term in enumerate(phrase[1:], 1):
             found = self.followed_by(found, term, distance)
-        return found[found + len(phrase) <= self.starts[texts]]
+        return found[: found.searchsorted(self.starts[texts] - len(phrase), "right")]
 
     def followed_by(self, positions: Numbers, term: int, distance: int = 1) -> Numbers:
         found: Numbers = positions[self.terms.take(positions + distance, mode="clip") == term]

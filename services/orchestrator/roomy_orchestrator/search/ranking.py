@@ -14,9 +14,12 @@ from roomy_orchestrator.search.query import Query
 
 Scores = NDArray[np.float32]
 
-_OWN, _SURROUNDINGS, _CHAPTER, _PAIRS, _NEARNESS = 0.15, 0.5, 0.4, 0.17, 0.25
+_OWN, _SURROUNDINGS, _CHAPTER, _PAIRS, _NEARNESS = 0.1, 0.5, 0.4, 0.17, 0.35
+# The name that a story repeats is rare in the novel and tells little inside its chapter, so rarity is tempered.
+_BASE_WEIGHT = 1.5
 _REACH = 6
-_FADING = (0.6 ** np.abs(np.arange(-_REACH, _REACH + 1))).astype(np.float32)
+# A word counts for the passages around its own, and for longer in those that follow it.
+_FADING = np.array([0.5**-at if at < 0 else 0.65**at for at in range(-_REACH, _REACH + 1)], np.float32)
 _HALF_AS_NEAR = 8  # terms apart
 _MOST_TERMS = 24
 _CANDIDATES = 60
@@ -31,7 +34,7 @@ def rank(index: Index, query: Query, chapters: int, limit: int, within: Sequence
     weights = np.array([query.terms[term] for term in found], np.float32)
     counts = np.array([passages.counts(at, count) for at in found.values()], np.float32)
     lengths = passages.lengths[:count].astype(np.float32)
-    rarity = weights * _rarity(counts)
+    rarity = weights * (_rarity(counts) + _BASE_WEIGHT)
 
     own = _bm25(counts, lengths, rarity)
     scores = _OWN * own
