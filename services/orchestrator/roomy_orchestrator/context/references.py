@@ -15,6 +15,7 @@ _KINDS = {"prologue": "prologue", "prologo": "prologue", "epilogue": "epilogue",
 _TOKEN = re.compile(r"\d+|[^\W\d]+|[-–,;?!]")
 _ANY = re.compile(r"ch|cap|log")
 _SUFFIXES = {"st", "nd", "rd", "th", "º", "o", "n", "no", "number", "numero"}
+_DETERMINERS = {"the", "a", "this", "that", "which", "what", "each", "every", "un", "questo", "quel", "quale", "ogni"}
 _AND = {",", "and", "e", "ed", "or"}
 _TO = {"-", "–", "to", "through", "a", "al"}
 
@@ -72,9 +73,14 @@ def _numbers_around(tokens: list[str], at: int, count: int) -> list[int]:
     if len(before) > 1 and (size := _number(before[0])) and (end := ordinals().get(before[1])) in (1, LAST):
         size = min(size, count)
         return list(range(1, size + 1) if end == 1 else range(count - size + 1, count + 1))
-    numbers = list(_listed(tokens[at + 1 : at + 40]))
-    if not numbers and before and (before[0] in ordinals() or (before[0].isdecimal() and tokens[at][-1] not in "si")):
-        numbers = [_number(token) for token in before if token in ordinals() or token is before[0]][::-1]
+    after = tokens[at + 1 : at + 40]
+    word = before[0] if before else ""
+    # In "the chapter I wrote" and "nel terzo capitolo i bravi" no numeral follows.
+    described = word in _DETERMINERS or word in ordinals()
+    numbers = [] if described and after[:1] in (["i"], ["sei"], ["one"], ["prima"]) else list(_listed(after))
+    if not numbers and (word in ordinals() or (word.isdecimal() and tokens[at][-1] not in "si")):
+        linked = [token for token in before[2:] if token in ordinals()] if set(before[1:2]) & _AND else []
+        numbers = [_number(token) for token in [word, *linked][::-1]]
     return [count if number == LAST else number for number in numbers]
 
 
