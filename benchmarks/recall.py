@@ -47,7 +47,7 @@ async def installation(**settings):
 
 
 def read_set(path):
-    """The stories' sections, and the questions. Every other story is held out; in a single book, every other question."""
+    """The stories' sections, and the questions. Every other story is held out; in one book, every other question."""
     books = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
     questions, before = [], 0
     for number, book in enumerate(books):
