@@ -64,7 +64,12 @@ def _message(record: logging.LogRecord) -> str:
 
 
 def _name(error: BaseException) -> str:
-    return type(error).__name__ + (f" ({error.code}: {error.detail})" if isinstance(error, RoomyError) else "")
+    """Roomy's own exceptions are written to be logged."""
+    name = type(error).__name__
+    if isinstance(error, RoomyError):
+        return f"{name} ({error.code}: {error.detail})"
+    code = getattr(error, "code", None) if type(error).__module__.startswith("roomy_") else None
+    return f"{name} ({code})" if code else name
 
 
 def _errors(record: logging.LogRecord) -> list[BaseException]:

@@ -50,10 +50,11 @@ def run(main: Coroutine[Any, Any, None]) -> None:
 
 
 def _about_setting(problem: Any) -> str:
-    name = f"ROOMY_{str(problem['loc'][0]).upper()}" if problem["loc"] else "Settings"
-    if problem["type"] == "missing":
-        return f"{name} is not set."
-    return f"{name}: {problem['msg'].removeprefix('Value error, ').rstrip('.')}."
+    cause = problem["msg"].removeprefix("Value error, ").rstrip(".")
+    if not problem["loc"]:
+        return f"{cause}."
+    name = f"ROOMY_{problem['loc'][0].upper()}"
+    return f"{name} is not set." if problem["type"] == "missing" else f"{name}: {cause}."
 
 
 @asynccontextmanager
