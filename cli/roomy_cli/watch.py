@@ -62,7 +62,7 @@ def watch(api: Api, run_id: str, on_drop: Callable[[], None]) -> Iterator[Event]
 
 
 def server_sent(chunks: Iterable[bytes]) -> Iterator[dict[str, str]]:
-    """The fields of each whole event. Split as bytes, because `str.splitlines` also breaks at U+2028 inside the data."""
+    """The fields of each whole event. Split as bytes, because httpx also ends a line at U+2028 in the data."""
     pending = b""
     for chunk in chunks:
         *events, pending = (pending + chunk).split(b"\n\n")

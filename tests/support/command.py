@@ -8,6 +8,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
+PROGRAM = Path(sys.executable).with_name("roomy")
+
 
 class Ended(NamedTuple):
     status: int
@@ -23,7 +25,7 @@ async def ended(process, given=None):
 class Commands:
     """Keyword arguments become ROOMY_* variables. Whatever still runs at the end is killed."""
 
-    def __init__(self, data_dir, program=Path(sys.executable).with_name("roomy")):
+    def __init__(self, data_dir, program=PROGRAM):
         self.data_dir, self.program = data_dir, program
         self.settings = {"data_dir": data_dir}
         self._started = []

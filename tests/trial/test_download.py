@@ -19,7 +19,8 @@ class Hub(BaseHTTPRequestHandler):
         start = int(self.headers["Range"].removeprefix("bytes=").rstrip("-")) if hub.ranges else 0
         hub.starts.append(start)
         if hub.allowance <= 0:
-            return self.send_error(503)
+            self.send_error(503)
+            return
         self.send_response(206 if hub.ranges else 200)
         self.send_header("Content-Length", str(len(hub.content) - start))
         self.end_headers()

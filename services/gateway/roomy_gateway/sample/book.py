@@ -25,9 +25,10 @@ def read_sample(language: str) -> Sample:
 
 
 def _entities(world: dict[str, dict[str, Any]]) -> list[NewEntity]:
-    entities = {key: NewEntity(**entry | {"facts": []}) for key, entry in world.items()}
+    facts = {key: entry.pop("facts") for key, entry in world.items()}
+    entities = {key: NewEntity(**entry) for key, entry in world.items()}
     for key, entity in entities.items():
-        for fact in world[key]["facts"]:
+        for fact in facts[key]:
             related = entities[fact.pop("about")].id if "about" in fact else None
             earlier = entity.facts[-1].id if fact.pop("supersedes", False) else None
             entity.facts.append(NewFact(**fact, related_entity_id=related, supersedes_id=earlier))
