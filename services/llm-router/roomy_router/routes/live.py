@@ -5,8 +5,6 @@ import logging
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager, suppress
 
-from sqlalchemy.exc import IntegrityError
-
 from roomy_core.db import Database
 from roomy_core.errors import Conflict, Invalid, NotFound
 from roomy_router.routes import connected, sources, store
@@ -73,16 +71,13 @@ class LiveRoutes:
         pair = written(self.defaults.build(scope, *pair, "override")) if pair else None
         default = written(self.defaults.scopes.get(scope))
         async with self._changing:
-            try:
-                async with self._db.write(None) as tx:
-                    old = (await store.overrides(tx)).get(scope)
-                    if old != pair:
-                        await store.set_override(tx, scope, pair)
-                        action = "set" if pair else "clear"
-                        await store.record_change(tx, actor, action, scope, old or default, pair or default)
-                    overrides = await store.overrides(tx)
-            except IntegrityError:
-                raise Conflict("route_changed", "Someone has just changed this route. Look at it again.") from None
+            async with self._db.write(None) as tx:
+                old = (await store.overrides(tx)).get(scope)
+                if old != pair:
+                    await store.set_override(tx, scope, pair)
+                    action = "set" if pair else "clear"
+                    await store.record_change(tx, actor, action, scope, old or default, pair or default)
+                overrides = await store.overrides(tx)
             self._overrides = overrides
             self._apply()
 

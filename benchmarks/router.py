@@ -1,0 +1,114 @@
+"""The router's CPU for one streamed call, and the delay that it adds before the first text.
+
+    python -m benchmarks.router [--kind anthropic] [--supervisor] [--database-url postgresql://...]
+
+The router runs as shipped, in its own process, with spans and call records. Calls start evenly spaced.
+"""
+
+import argparse
+import asyncio
+import json
+import secrets
+import statistics
+import tempfile
+import time
+from contextlib import AsyncExitStack, asynccontextmanager
+from pathlib import Path
+
+import aiohttp
+import uvloop
+
+from benchmarks import provider
+from roomy_core.accounts import found_workspace
+from roomy_core.db import Database
+from roomy_core.ids import new_id
+from roomy_core.llm import Call, Message, Origin, RouterClient
+from roomy_core.migrations import migrate
+from roomy_core.settings import ServiceSettings
+from tests.support.router import SUPERVISOR
+from tests.support.servers import free_port
+from tests.support.stack import Process
+
+PROMPT = ("It is a truth universally acknowledged, that a “single man” must be in want of a wife.\n" * 300)[:20_000]
+CALL_SECONDS = 3
+
+
+@asynccontextmanager
+async def router(url, kind, database_url=None):
+    """Yields the router's process, and a function that makes one call and gives the seconds to its first text."""
+    async with AsyncExitStack() as stack:
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
+        (routes := folder / "routes.toml").write_text(
+            f'[providers.lab]\nkind = "{kind}"\nbase_url = "{url}"\ncontext_window = 128000\n'
+            '[scopes.default]\nprimary = "lab/scripted"\n'
+        )
+        database_url = database_url or f"sqlite:///{folder}/roomy.db"
+        db, workspace_id = Database(database_url), new_id()
+        await migrate(db)
+        async with db.write(workspace_id) as tx:
+            await found_workspace(tx, "Benchmark", new_id(), operator=False)
+        await db.close()
+        token, port = secrets.token_urlsafe(), free_port()
+        settings = {"DATABASE_URL": database_url, "ROUTES": routes, "SERVICE_TOKEN": token, "PORT": port}
+        process = Process(
+            "router", ["serve", "llm-router"], {f"ROOMY_{k}": str(v) for k, v in settings.items()}, folder
+        )
+        stack.push_async_callback(process.stop)
+        await process.start()
+        client = RouterClient(ServiceSettings(service_token=token, router_address=f"127.0.0.1:{port}"))
+        stack.push_async_callback(client.close)
+
+        async def call(supervisor=False):
+            options = SUPERVISOR if supervisor else {"name": "chat_synthesis", "show": True}
+            request = Call(scope="chat", role="editor", messages=[Message(role="user", text=PROMPT)], **options)
+            began, arrivals = time.perf_counter(), []
+            origin = Origin(workspace_id, new_id(), None)
+            await client.generate(request, origin, lambda frame: frame.text and arrivals.append(time.perf_counter()))
+            return arrivals[0] - began
+
+        yield process.handle, call
+
+
+async def spaced(call, at_once, calls):
+    """Keeps about `at_once` calls open."""
+    tasks, began = [], time.perf_counter()
+    for number in range(calls):
+        await asyncio.sleep(began + number * CALL_SECONDS / at_once - time.perf_counter())
+        tasks.append(asyncio.create_task(call()))
+    return await asyncio.gather(*tasks)
+
+
+async def direct(session, url):
+    body = {"model": "scripted", "stream": True, "messages": [{"role": "user", "content": PROMPT}]}
+    began = time.perf_counter()
+    async with session.post(f"{url}/chat/completions", json=body) as response:
+        await response.content.readany()
+        first = time.perf_counter() - began
+        await response.read()
+    return first
+
+
+async def measure(options):
+    async with provider.running() as url, router(url, options.kind, options.database_url) as (process, call):
+        async with aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0)) as session:
+            baseline = await spaced(lambda: direct(session, url), options.at_once, options.at_once)
+        await spaced(lambda: call(options.supervisor), options.at_once, options.at_once)
+        before = sum(process.cpu_times()[:2])
+        firsts = await spaced(lambda: call(options.supervisor), options.at_once, options.calls)
+        return {
+            "cpu_ms_per_call": (sum(process.cpu_times()[:2]) - before) * 1000 / options.calls,
+            "first_text_median_ms": statistics.median(firsts) * 1000,
+            "first_text_p99_ms": statistics.quantiles(firsts, n=100)[-1] * 1000,
+            "provider_alone_median_ms": statistics.median(baseline) * 1000,
+            "memory_mb": process.memory_info().rss / 1e6,
+        }
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--kind", choices=["openai-compatible", "anthropic"], default="openai-compatible")
+    parser.add_argument("--supervisor", action="store_true", help="stream one field of a JSON reply")
+    parser.add_argument("--at-once", type=int, default=100)
+    parser.add_argument("--calls", type=int, default=500)
+    parser.add_argument("--database-url")
+    print(json.dumps({name: round(value, 2) for name, value in uvloop.run(measure(parser.parse_args())).items()}))
