@@ -1,4 +1,4 @@
-"""Which novel a name on the command line means."""
+"""What the names on a command line mean."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -20,6 +20,14 @@ def choose_novel(novels: Sequence[Mapping[str, Any]], wanted: str) -> str:
         choices = ", ".join(f"{novel['id']} ({novel['title']})" for novel in found[:5])
         raise Invalid("ambiguous_novel", f"{len(found)} novels match “{wanted}”. Give an id: {choices}.")
     return str(found[0]["id"])
+
+
+def check_specialists(roster: Sequence[Mapping[str, Any]], wanted: Sequence[str]) -> None:
+    """The API drops a specialist that is not available, and a typing slip would go unnoticed."""
+    available = [specialist["id"] for specialist in roster if specialist["enabled"]]
+    for name in wanted:
+        if name not in available:
+            raise NotFound("specialist_not_found", f"“{name}” is not one of the specialists: {', '.join(available)}.")
 
 
 def _folded(title: str) -> str:

@@ -2,12 +2,12 @@
 
 import shutil
 import sys
+from collections.abc import Iterator
 from typing import Any
 
 from roomy_cli.terminal import inert, note, one_line
 
 _STEPS = {
-    "context": "Reading the novel",
     "supervisor": "Thinking",
     "specialists": "Consulting the specialists",
     "synthesis": "Writing the answer",
@@ -16,7 +16,24 @@ _WAITS = {
     "download": "Downloading the trial model",
     "convert": "Converting the trial model",
     "load": "Loading the trial model",
+    "reading": "The trial model is reading, which can take a minute",
 }
+
+
+def footnotes(answer: dict[str, Any]) -> Iterator[str]:
+    """What a page shows around a saved answer: its sources, what failed the check against the text, and the model."""
+    for citation in answer["citations"] or ():
+        words = answer["text"][citation["answer_start"] : citation["answer_end"]]
+        if not citation["verified"]:
+            yield f"Not found in the manuscript: {words}"
+        elif citation["kind"] == "marker":
+            yield f"[{words.strip('[]')}] {citation['label']}: {citation['excerpt'][:60]}…"
+    if omitted := (answer["reading"] or {}).get("omitted"):
+        yield f"Did not fit: {', '.join(each['what'].replace('_', ' ') for each in omitted)}."
+    if answer["provider"] == "trial":
+        yield "Answered by the trial model, which makes slips. Give `roomy up` a provider's key for a better one."
+    elif answer["provider"]:
+        yield f"Answered by {answer['provider']}/{answer['model']}."
 
 
 class Display:
@@ -26,11 +43,10 @@ class Display:
         self._printed = ""
         self._status = ""
         self._in_place = sys.stderr.isatty()
-        self._last_call: dict[str, Any] | None = None
 
     def show(self, event: dict[str, Any]) -> None:
         match event:
-            case {"type": "TEXT_MESSAGE_START"}:
+            case {"type": "RUN_STARTED" | "TEXT_MESSAGE_START"}:
                 self._text = ""
             case {"type": "TEXT_MESSAGE_CONTENT", "delta": delta}:
                 self._text += inert(delta)
@@ -44,8 +60,6 @@ class Display:
                 self.say(f"{consultation.rpartition('/')[2]} {outcome}.")
             case {"type": "CUSTOM", "name": "waiting", "value": wait}:
                 self.status(self._waiting(**wait))
-            case {"type": "CUSTOM", "name": "llm_call", "value": call} if call["status"] == "completed":
-                self._last_call = call
 
     def status(self, text: str) -> None:
         """A passing state. It is left out once the answer has begun, so that it never breaks a line of it."""
@@ -73,8 +87,6 @@ class Display:
             self._start_again()
             self._print_text()
         self.close()
-        if call := self._last_call:
-            note(f"{call['provider']}/{call['model']}{' (fallback)' if call['fallback'] else ''}")
 
     def _print_text(self) -> None:
         # A replacement usually repeats what is on the screen, and then only its new part is printed.
@@ -93,7 +105,7 @@ class Display:
 
     def _waiting(self, reason: str, done: int, total: int) -> str:
         what = _WAITS.get(reason, "Waiting for the model")
-        if reason not in _WAITS or not total:
+        if reason not in ("download", "convert") or not total:
             return what
         step = 1 if self._in_place else 10  # A log file gets ten lines, not hundreds.
         return f"{what}: {100 * done // total // step * step}% of {total / 1e9:.1f} GB"

@@ -5,6 +5,8 @@ reason a library's message is written without its arguments.
 """
 
 import logging
+import sys
+import threading
 import traceback
 from datetime import UTC, datetime
 
@@ -12,6 +14,8 @@ import orjson
 from opentelemetry import trace
 
 from roomy_core.errors import RoomyError
+
+log = logging.getLogger(__name__)
 
 
 def log_to_stderr(formatter: logging.Formatter, level: str) -> None:
@@ -21,6 +25,9 @@ def log_to_stderr(formatter: logging.Formatter, level: str) -> None:
     for package in ("cli", "core", "gateway", "orchestrator", "router", "worker"):
         logging.getLogger(f"roomy_{package}").setLevel(level)
     logging.captureWarnings(True)
+    # Python's own report of an uncaught exception would print its message.
+    sys.excepthook = lambda _, error, __: log.critical("crashed", exc_info=error)
+    threading.excepthook = lambda crash: log.error("a thread crashed", exc_info=crash.exc_value)
 
 
 class JsonLines(logging.Formatter):

@@ -84,9 +84,9 @@ async def queue(settings: ProcessSettings) -> AsyncIterator[Bus]:
     url = settings.amqp_url.get_secret_value()
     if not url.startswith(("amqp://", "amqps://")):
         raise Invalid("bad_setting", "ROOMY_AMQP_URL must start with amqp:// or amqps://.")
-    from importlib import import_module
+    from roomy_core.rabbit import RabbitBus
 
-    bus = import_module("roomy_core.rabbit").RabbitBus(url)
+    bus = RabbitBus(url)
     try:
         yield bus
     finally:

@@ -17,8 +17,14 @@ class Turn:
         self._is_new = False
         self.novel_id, self.conversation_id, self.run_id = novel_id, "", ""
 
-    def start_conversation(self) -> None:
-        self.conversation_id = self._api.call("POST", self._conversations, json={})["id"]
+    def start_conversation(self, as_of: int | None) -> None:
+        chapter_id = None
+        if as_of:
+            chapters = self._api.call("GET", f"/novels/{self.novel_id}")["chapters"]
+            chapter_id = next((each["id"] for each in chapters if each["number"] == as_of), None)
+            if chapter_id is None:
+                raise NotFound("chapter_not_found", f"This novel has no chapter {as_of}.")
+        self.conversation_id = self._api.call("POST", self._conversations, json={"as_of_chapter_id": chapter_id})["id"]
         self._is_new = True
 
     def continue_latest(self) -> None:
@@ -49,7 +55,9 @@ class Turn:
         self._api.call("POST", f"/runs/{self.run_id}/cancel", timeout=10)
 
     def saved_answer(self) -> dict[str, Any]:
-        messages = persistently(lambda: list(self._api.items(f"{self._conversation}/messages")))
+        """Empty if the run was stopped before its first word."""
+        path, last = f"{self._conversation}/messages", {"latest": True, "limit": 10}
+        messages = persistently(lambda: self._api.call("GET", path, params=last))["items"]
         return next((each for each in messages if (each["role"], each["run_id"]) == ("assistant", self.run_id)), {})
 
     @property

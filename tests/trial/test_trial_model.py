@@ -1,4 +1,5 @@
 import asyncio
+import json
 import subprocess
 import sys
 from contextlib import aclosing
@@ -9,6 +10,7 @@ import pytest
 
 from roomy_core.errors import CallFailed
 from roomy_router.trial import TrialModel, model
+from tests.support.router import RouterUnderTest
 from tests.support.servers import wait_for
 
 
@@ -64,6 +66,27 @@ async def test_callers_share_one_server_which_outlives_a_cancellation_and_a_cras
         assert seen == [("load", 0, 0)]
         server = server_of(psutil.Process(), restarted[0])
     assert has_ended(server)
+
+
+async def test_the_router_streams_text_and_schemas_from_a_real_llama_cpp_server(
+    use_recipe, cache_home, new_database, monkeypatch
+):
+    use_recipe()
+    monkeypatch.setattr(model, "user_cache_path", cache_home.joinpath)
+    answer = {"type": "string", "minLength": 5, "maxLength": 40}
+    schema = {"type": "object", "properties": {"city": answer}, "required": ["city"], "additionalProperties": False}
+    async with RouterUnderTest.running(await new_database("sqlite"), trial=True) as router:
+        city = await router.ask("What is the capital of France?", schema=schema, show="city", max_output_tokens=300)
+        flood = await router.ask("1 " * 5000)
+
+    assert city.error is None
+    assert "load" in [wait.reason for wait in city.waits]
+    assert len(city.shown) >= 5
+    assert json.loads(city.result.text) == {"city": city.shown}
+    attempt = city.attempts[-1]
+    assert (attempt.provider, attempt.status) == ("trial", "completed")
+    assert min(attempt.input_tokens, attempt.output_tokens) > 0
+    assert flood.code == "context_overflow"
 
 
 def test_the_server_ends_when_its_parent_is_killed(use_recipe, cache_home):
