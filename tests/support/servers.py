@@ -11,7 +11,6 @@ from functools import cache
 from pathlib import Path
 
 import docker
-import pika
 import psutil
 
 
@@ -141,15 +140,9 @@ class LocalRabbit(LocalServer):
         return [*super().processes(), self.epmd]
 
     def answers(self):
-        return amqp_answers(self.url)
-
-
-def amqp_answers(url):
-    try:
-        pika.BlockingConnection(pika.URLParameters(url)).close()
-    except (OSError, pika.exceptions.AMQPError):
-        return False
-    return True
+        # The listener opens last, once the broker is ready.
+        with socket.socket() as probe:
+            return probe.connect_ex(("127.0.0.1", self.port)) == 0
 
 
 @contextmanager

@@ -1,0 +1,88 @@
+import json
+
+from tests.support.author import eventually, expect
+from tests.support.chat import consulting, direct, panel, specialist_of
+from tests.support.provider import Reply
+
+
+async def consulted(chat):
+    return [each["specialist"] for each in (await chat.messages())[-1]["contributions"]]
+
+
+async def test_specialists_win_over_a_direct_answer_that_is_never_shown(chat, provider):
+    provider.script = panel(consulting("law", direct_answer="Do not show this."))
+    events = await chat.ask("È legale?")
+    assert [event["delta"] for event in events.of("TEXT_MESSAGE_CONTENT") if "Do not" in event["delta"]] == []
+    assert (events.text, await consulted(chat)) == ("The synthesis.", ["law"])
+
+
+async def test_only_unknown_specialists_leave_the_direct_answer(chat, provider):
+    provider.script = panel(consulting("astrology", direct_answer="Capricorno."))
+    assert (await chat.ask("Di che segno è?")).text == "Capricorno."
+    assert len(provider.requests) == 1
+
+
+async def test_the_author_is_obeyed_whatever_the_model_decides(chat, provider):
+    for reply in (direct("No need for anyone."), "not JSON"):
+        provider.script = panel(reply)
+        events = await chat.ask("Sopravvive? Chiedi al medico.", specialists=["history"])
+        assert "No need" not in json.dumps(events)
+        assert await consulted(chat) == ["history", "medicine"]
+
+
+async def test_every_role_gets_the_same_prefix(chat, provider):
+    await chat.ask("Chi è Vittoria?")
+    provider.reset()
+    provider.script = panel(consulting("law", "medicine"))
+    await chat.ask("È legale?")
+    assert len(provider.requests) == 4
+    assert len({tuple(request.messages[:-1]) for request in provider.requests}) == 1
+
+
+async def test_a_workspace_switches_specialists_off_and_adds_its_own(author, stranger, chat, provider):
+    sailor = {"name": "Marinaio", "field": "ships and rigging", "brief": "You sailed for forty years."}
+    assert expect(await author.post("/specialists", json=sailor), 201)["id"] == "marinaio"
+    expect(await author.patch("/specialists/law", json={"enabled": False}), 200)
+    provider.script = panel(consulting("law", "marinaio"))
+    await chat.ask("La nave regge?")
+    assert await consulted(chat) == ["marinaio"]
+    assert "ships and rigging" in provider.requests[0].last
+    assert "- law" not in provider.requests[0].last
+    assert "forty years" in provider.requests[1].last
+    assert [each["enabled"] for each in (await stranger.read("/specialists"))["items"]] == [True] * 10
+    expect(await author.delete("/specialists/law"), 422)
+    expect(await author.delete("/specialists/marinaio"), 204)
+    assert await consulted(chat) == ["marinaio"]
+
+
+async def test_a_prompt_that_overflows_is_shrunk_and_sent_again(author, provider):
+    chat = await author.new_chat(await author.import_novel("Vittoria saliva al faro ogni sera.\n\n" * 1500))
+    overflow = Reply("This model's maximum context length is 8000 tokens", 400)
+    provider.script = lambda request: overflow if len(request.prompt) > 30_000 else direct("Ci sta.")
+    assert (await chat.ask("Chi è Vittoria?")).text == "Ci sta."
+    assert len(provider.requests[0].prompt) > 30_000
+
+
+async def test_a_cut_off_answer_is_not_saved(chat, provider):
+    provider.script = panel(consulting("law"), synthesis=Reply("Half an ans", finish="length"))
+    assert (await chat.ask("È legale?")).outcome == "cut_off"
+    assert await chat.said() == [("user", "È legale?")]
+
+
+async def test_stopping_during_a_consultation_closes_its_call_and_saves_no_answer(author, chat, provider):
+    provider.script = panel(consulting("law"), lambda _: Reply("Never", hold_at=0))
+    run_id = await chat.send("È legale?")
+    (call,) = await eventually(lambda: [request for request in provider.requests if specialist_of(request)])
+    expect(await author.post(f"/runs/{run_id}/cancel"), 202)
+    assert (await author.watch(run_id)).outcome == "cancelled"
+    await eventually(call.closed.is_set)
+    assert await chat.said() == [("user", "È legale?")]
+
+
+async def test_only_the_latest_unanswered_question_can_be_retried(author, chat, provider):
+    provider.script = lambda _: Reply("down", 500)
+    failed = (await chat.ask("Prima?"))[0]["runId"]
+    provider.script = lambda _: direct("Ecco.")
+    done = (await chat.ask("Seconda?"))[0]["runId"]
+    for run_id in (failed, done):
+        assert expect(await author.post(f"/runs/{run_id}/retry"), 409)["code"] == "not_retryable"
