@@ -42,6 +42,18 @@ async def test_a_longer_novel_gives_its_outline_and_the_relevant_passages(desk):
     assert context.reading["passages"][0]["scene_id"] == novel.scenes[0]
 
 
+async def test_a_character_is_introduced_by_her_first_passage_and_not_by_a_namesake(desk):
+    novel = await desk("Fu la vittoria.", "Entrò Vittoria, sarta.", *["Vittoria, Vittoria, Vittoria!"] * 6, padding=20)
+    await novel.add("Vittoria")
+    assert "sarta" in (await novel.search("chi è vittoria?"))[0]["text"]
+
+
+async def test_a_question_about_the_whole_gets_passages_from_end_to_end(desk):
+    novel = await desk("Opening.", "I think so.", "Closing.", padding=100)
+    context = await novel.context("What do you think of the novel?", budget=SMALL)
+    assert {each["chapter_id"] for each in context.reading["passages"]} == set(novel.chapters)
+
+
 async def test_summaries_are_shortened_evenly_and_a_named_chapter_gets_its_own_in_full(desk):
     novel = await desk(*["Text."] * 30, padding=5)
     await novel.summarise({each: f"Start{at} " + "word " * 100 + f"End{at}" for at, each in enumerate(novel.chapters)})

@@ -26,7 +26,7 @@ async def search_novel(
     caller: Caller,
     novel_id: str,
     q: Annotated[str, Query(max_length=2000)],
-    limit: Annotated[int, Query(ge=1, le=200)] = 10,
+    limit: Annotated[int, Query(ge=1, le=200)] = 20,
     as_of_chapter_id: Annotated[str, Query(max_length=100)] = "",
 ) -> Page[SearchHit]:
     """The passages that best answer `q`, ranked as Chat ranks them."""

@@ -43,7 +43,7 @@ async def build_context(book: Book, inquiry: Inquiry) -> Context:
         ]
     )
     shares = divide(inquiry.budget, fixed, asked + (estimate_tokens(pointing) if pointing else 0))
-    novel = novel_part(view, opening, shares.novel, shares.novel_if_whole)
+    novel = await novel_part(view, opening, shares.novel, shares.novel_if_whole)
     omitted += novel.omitted
     room = shares.free - (novel.tokens - estimate_tokens(opening))
     steady_room = max(0, room + (inquiry.budget - fixed - shares.free) - shares.asked)
@@ -133,6 +133,6 @@ def _prefix(novel: NovelPart, turns: Sequence[Turn]) -> list[Message]:
 
 def _sources(view: View, excerpts: Excerpts, turns: Sequence[Turn]) -> Sources:
     # A model may rightly repeat what it cited a moment ago.
-    cited = [marker for turn in turns[-6:] if turn.role == "assistant" for marker in markers_in(turn.text)]
+    cited = dict.fromkeys(marker for turn in turns[-6:] if turn.role == "assistant" for marker in markers_in(turn.text))
     passages = [*filter(None, map(view.marked, cited)), *excerpts.passages()]
     return {passage.marker: [passage.scene.id, passage.start, passage.end] for passage in passages}

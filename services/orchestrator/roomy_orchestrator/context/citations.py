@@ -50,14 +50,17 @@ async def check_answer(
     citations = [_citation("marker", start, end, _source(view, sources.get(marker))) for start, end, marker in markers]
     likely = [each["place"]["scene_id"] for each in citations if each["place"]] + [str(s[0]) for s in sources.values()]
     found = await locate(view, [answer[start:end] for start, end in quoted], likely)
-    for (start, end), passage in zip(quoted, found, strict=True):
-        if passage or _is_attributed(view, answer, start, end, question):
-            citations.append(_citation("quotation", start, end, passage))
+    citations += (
+        _citation("quotation", *span, passage) for span, passage in zip(quoted, found, strict=True) if passage
+    )
+    if absent := [span for span, passage in zip(quoted, found, strict=True) if not passage]:
+        invented = await asyncio.to_thread(_attributed, view, answer, absent, question)
+        citations += (_citation("quotation", *span, None) for span in invented)
     return sorted(citations, key=lambda each: each["answer_start"])
 
 
 def markers_in(text: str) -> list[str]:
-    return [marker for _, _, marker in _marker_spans(text)]
+    return _MARKER.findall("".join(_MARKERS.findall(text)))
 
 
 async def locate(view: View, quotations: Sequence[str], likely_scene_ids: Iterable[str]) -> list[Passage | None]:
@@ -102,19 +105,19 @@ def _quoted_spans(answer: str) -> Iterator[tuple[int, int]]:
             yield start, end
 
 
-def _is_attributed(view: View, answer: str, start: int, end: int, question: str) -> bool:
-    """Whether words that are not in the text are presented as if they were."""
-    if _MARKER_NEXT.match(answer, end):
-        return True
-    if _SUGGESTION.search(_SENTENCE_END.split(answer[max(0, start - 200) : start].rstrip("\"“«‘' >\n"))[-1]):
-        return False
-    quotation = answer[start:end]
-    elsewhere = [question, view.manuscript.title, view.synopsis, view.style_notes]
-    elsewhere += (f"{chapter.titles}\n{chapter.outline.summary or ''}" for chapter in view.chapters)
-    for mention in view.matcher.in_question(answer)[:20]:
-        for entity_id in mention.entity_ids[:5]:
-            elsewhere += (*view.entities[entity_id].names, *(fact.text for fact in view.facts(entity_id)))
-    return Quotable("\n".join(elsewhere)).find(quotation) is None
+def _attributed(view: View, answer: str, absent: Sequence[tuple[int, int]], question: str) -> list[tuple[int, int]]:
+    """Of quotations that are not in the text, those presented as if they were."""
+    others = [question, view.manuscript.title, view.synopsis, view.style_notes]
+    others += (f"{chapter.titles}\n{chapter.outline.summary or ''}" for chapter in view.chapters)
+    for entity_id in {each for mention in view.matcher.in_question(answer) for each in mention.entity_ids}:
+        others += (*view.entities[entity_id].names, *(fact.text for fact in view.facts(entity_id)))
+    elsewhere = Quotable("\n".join(others))
+    attributed = []
+    for start, end in absent:
+        lead_in = _SENTENCE_END.split(answer[max(0, start - 200) : start].rstrip("\"“«‘' >\n"))[-1]
+        if _MARKER_NEXT.match(answer, end) or not (_SUGGESTION.search(lead_in) or elsewhere.find(answer[start:end])):
+            attributed.append((start, end))
+    return attributed
 
 
 def _source(view: View, source: Sequence[str | int] | None) -> Passage | None:

@@ -40,8 +40,10 @@ class Excerpts:
             found = await self._search.best(min(200, len(self._taken) + room // _TOKENS_OF_A_SHORT_PASSAGE + 3))
             # The answer often lies just past the words that matched.
             following = [number + 1 for number in found if number + 1 < self._view.passage_count]
-            # A question such as "what do you think of it?" matches nothing, and is about the book as a whole.
-            self._fill(found + following or _coarse_to_fine(range(self._view.passage_count)), "search", room)
+            self._fill(found + following, "search", room)
+            if not found and not self._taken:
+                # "What do you think of the novel?" matches nothing, and is about the book as a whole.
+                self._fill(_coarse_to_fine(range(self._view.passage_count)), "search", room)
 
     def text(self) -> str:
         return joined(

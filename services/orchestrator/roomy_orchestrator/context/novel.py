@@ -1,5 +1,6 @@
 """The system message: the rules and the novel. No question affects it, so providers can cache it."""
 
+import asyncio
 from dataclasses import dataclass, field
 
 from roomy_core.text import estimate_tokens, resource
@@ -35,15 +36,18 @@ def rules(view: View, *, brief: bool) -> str:
     return joined([text, section("title", shortened(view.manuscript.title, _TITLE_TOKENS))])
 
 
-def novel_part(view: View, opening: str, room: int, room_if_whole: int) -> NovelPart:
-    key = (opening, room, room_if_whole)
-    if key not in view.rendered:
+async def novel_part(view: View, opening: str, room: int, room_if_whole: int) -> NovelPart:
+    def render() -> NovelPart:
         part = _whole(view, room_if_whole) or _outlined(view, room)
         part.text = joined([opening, part.text])
         part.tokens = estimate_tokens(part.text)
-        view.rendered[key] = part
-    found: NovelPart = view.rendered[key]
-    return found
+        return part
+
+    key = (opening, room, room_if_whole)
+    part: NovelPart | None = view.rendered.get(key)
+    if part is None:
+        part = view.rendered[key] = await asyncio.to_thread(render)
+    return part
 
 
 def _whole(view: View, room: int) -> NovelPart | None:

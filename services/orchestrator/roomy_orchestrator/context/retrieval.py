@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
-from itertools import chain, zip_longest
+from itertools import chain, islice, zip_longest
 
 from roomy_core.names import Mention
 from roomy_orchestrator.context import wording
@@ -13,6 +13,7 @@ from roomy_orchestrator.search.query import Query, telling_words
 _EARLIER_WEIGHT = 0.6
 _MOST_MENTIONS = 8
 _INTRODUCTIONS = 3
+_MOST_NAMESAKES = 20
 # Up to here ranking costs less than the hop to a thread.
 _TERMS_TIMES_PASSAGES_ON_THE_LOOP = 100_000
 
@@ -24,8 +25,8 @@ class Search:
         self.query = Query()
         self._add(question, self.mentions, 1)
         language = view.manuscript.lexicon.language
-        unnamed = len(telling_words(_without(question, self.mentions), language))
-        self._introduces = unnamed <= 3 and wording.asks_for_introduction(question)
+        unnamed = len(telling_words(wording.without_framing(_without(question, self.mentions)), language))
+        self._introduces = unnamed <= 2 and wording.asks_for_introduction(question)
         if selection:
             self._add(selection, view.matcher.in_prose(selection), _EARLIER_WEIGHT)
         elif history and (wording.leans_on_earlier_turns(question) or not self.query.terms):
@@ -48,14 +49,21 @@ class Search:
         index, chapters = self._view.manuscript.index, len(self._view.chapters)
         found = rank(index, self.query, chapters, limit, within)
         if self._introduces and within is None:
-            first = earliest(index, self.query, chapters, _INTRODUCTIONS)
+            first = earliest(index, self.query, chapters, _MOST_NAMESAKES)
+            first = list(islice(filter(self._names_the_subject, first), _INTRODUCTIONS)) or first[:_INTRODUCTIONS]
             mixed = chain(first[:1], chain.from_iterable(zip_longest(first[1:], found)))
             found = [number for number in dict.fromkeys(mixed) if number is not None]
         return found[:limit]
 
+    def _names_the_subject(self, number: int) -> bool:
+        """The index ignores case, but "la vittoria" does not introduce Vittoria."""
+        subjects = {each for mention in self.mentions for each in mention.entity_ids}
+        written = self._view.matcher.in_prose(self._view.manuscript.passage(number).text) if subjects else []
+        return any(subjects.intersection(mention.entity_ids) for mention in written)
+
     def _add(self, text: str, mentions: Sequence[Mention], weight: float) -> None:
         lexicon = self._view.manuscript.lexicon
-        self.query.add(lexicon, text, weight)
+        self.query.add(lexicon, wording.without_framing(text), weight)
         for mention in mentions[:_MOST_MENTIONS]:
             # A shared surname does not say whose other names to look for.
             if len(mention.entity_ids) == 1:

@@ -6,7 +6,7 @@ from roomy_core.errors import TooLarge
 
 BRIEF_RULES_BELOW = 6000
 
-# Three passages: a quarter of a small model's budget would hold one.
+# Four passages: a quarter of a small model's budget would hold one.
 _LEAST_FOR_A_TURN = 900
 
 

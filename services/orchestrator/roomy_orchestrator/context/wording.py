@@ -17,6 +17,14 @@ _INTRODUCTION = re.compile(
     r"|chi (è|é|e['’]?|era|sono|erano)|cos['’ ]?(è|e)|cosa (è|sono)|parlami d\w+|descrivi\w*)(?!\w)",
     re.IGNORECASE,
 )
+# Words about the book or addressed to the editor, which would match the story only by accident.
+_FRAMING = re.compile(
+    r"\b((do|would) you (think|say|make)|in your (opinion|view)|tell me|please|describe|summari[sz]e|explain|introduc\w+"
+    r"|first (appear\w*)|(the|this|my) (novel|manuscript|scene|passage|character of)|chapters?( \d+)?"
+    r"|ne pensi|secondo te|(parla|dim|spiega)mi|per favore|(descrivi|riassumi)(mi)?|prima apparizione"
+    r"|romanzo|manoscritto|quest[ao] (scena|brano|passo)|personaggio di|capitol[oi]( \d+)?)\b",
+    re.IGNORECASE,
+)
 _FOLLOW_UP = re.compile(
     r"^\W*(and|but|so|e|ed|ma|quindi)\b|\b(he|she|him|her|his|they|them|their|it|that|lui|lei|loro|su[oae]i?|ciò)\b",
     re.IGNORECASE,
@@ -34,6 +42,10 @@ def asks_for_history(question: str) -> bool:
 
 def asks_for_introduction(question: str) -> bool:
     return bool(_INTRODUCTION.search(question))
+
+
+def without_framing(question: str) -> str:
+    return _FRAMING.sub(" ", question)
 
 
 def leans_on_earlier_turns(question: str) -> bool:

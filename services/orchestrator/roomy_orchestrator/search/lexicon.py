@@ -8,7 +8,7 @@ from collections import defaultdict
 from functools import cache
 
 from rapidfuzz import process
-from rapidfuzz.distance import OSA
+from rapidfuzz.distance import OSA, Prefix
 from tantivy import Filter, TextAnalyzerBuilder, Tokenizer
 
 from roomy_core.names import UNSPACED
@@ -70,10 +70,11 @@ class Lexicon(dict[bytes, bytes]):
         return [self._numbers.get(self._stem(word), UNKNOWN) for word in question if word not in self._common]
 
     def nearest(self, word: str) -> int:
-        """The term of a long word that has one slip of the keyboard in it."""
+        """For a long word that the novel lacks: a term one slip of the keyboard away, or else with the same root."""
         stem = self._stem(word)
         known = self._by_initial.get(stem[0], [])[:] if len(stem) >= _SHORTEST_MISSPELLING else []
         found = process.extractOne(stem, known, scorer=OSA.distance, score_cutoff=1)
+        found = found or process.extractOne(stem, known, scorer=Prefix.similarity, score_cutoff=_SHORTEST_MISSPELLING)
         return self._numbers[found[0]] if found else UNKNOWN
 
     def __missing__(self, spelling: bytes) -> bytes:

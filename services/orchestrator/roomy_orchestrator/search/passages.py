@@ -4,7 +4,7 @@ from math import ceil
 
 MOST_WORDS = 250
 # In UTF-8 bytes, so that a passage costs about the same number of tokens in any script.
-_SIZE = 900
+_SIZE = 700
 _BREAKS = (("\n",), (". ", "? ", "! ", ".” ", ".» ", "。", "！", "？"), ("; ", ": ", ", ", "，", "、"), (" ",))
 
 

@@ -17,9 +17,10 @@ Scores = NDArray[np.float32]
 _OWN, _SURROUNDINGS, _CHAPTER, _PAIRS, _NEARNESS = 0.1, 0.5, 0.4, 0.17, 0.35
 # The name that a story repeats is rare in the novel and tells little inside its chapter, so rarity is tempered.
 _BASE_WEIGHT = 1.5
-_REACH = 6
-# A word counts for the passages around its own, and for longer in those that follow it.
-_FADING = np.array([0.5**-at if at < 0 else 0.65**at for at in range(-_REACH, _REACH + 1)], np.float32)
+# A word counts for the passages around its own, and for longer in those that follow. numpy convolves up to eleven
+# weights several times faster than more.
+_BEFORE, _AFTER = 4, 6
+_FADING = np.array([0.5**-at if at < 0 else 0.65**at for at in range(-_BEFORE, _AFTER + 1)], np.float32)
 _HALF_AS_NEAR = 8  # terms apart
 _MOST_TERMS = 24
 _CANDIDATES = 60
@@ -84,7 +85,7 @@ def _bm25(counts: Scores, lengths: Scores, rarity: Scores, k: float = 1.2) -> Sc
 
 
 def _spread(counts: Scores) -> Scores:
-    return np.convolve(counts, _FADING)[_REACH:-_REACH]
+    return np.convolve(counts, _FADING)[_BEFORE:-_AFTER]
 
 
 def _chapter_scores(index: Index, found: Mapping[int, Numbers], weights: Scores, chapters: int) -> Scores:
