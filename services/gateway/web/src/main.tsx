@@ -14,6 +14,7 @@ import { RouterProvider } from "react-router/dom";
 import { addProblemTexts } from "./api/problems";
 import { queryClient } from "./api/queries";
 import { language } from "./i18n";
+import { runProblems } from "./runs/problems";
 import type { Feature } from "./shell";
 import { collect, register } from "./shell/registry";
 import { createRouter } from "./shell/router";
@@ -30,6 +31,7 @@ register([
   },
   ...Object.values(import.meta.glob<Feature>("./features/*/index.tsx", { eager: true, import: "default" })),
 ]);
+addProblemTexts(runProblems);
 collect((feature) => feature.problems).forEach(addProblemTexts);
 
 document.documentElement.lang = language;

@@ -15,6 +15,8 @@ export async function follow(runId: string, signal: AbortSignal, report: (run: R
   async function listen(alive: () => void, until: AbortSignal) {
     const headers: HeadersInit = lastId ? { "Last-Event-ID": lastId } : {};
     const response = await send(`/api/v1/runs/${runId}/events`, { headers, signal: until });
+    // The run has ended and its last event never reached this page: ask again from the start.
+    if (response.status === 204) lastId = "";
     if (!response.ok) {
       if (response.status < 500 && response.status !== 429)
         run = { ...run, status: "failed", error: toApiError(await response.json(), response.status) };

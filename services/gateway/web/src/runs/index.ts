@@ -1,3 +1,7 @@
-export { RunStatus, StopButton } from "./RunStatus";
+import "./runs.css";
+
+export { RunStatus, StopButton, TrialNotice, Waiting } from "./RunStatus";
 export { isOpen, type RunState } from "./state";
+export { PanelButton, StatusLine } from "./StatusLine";
+export { roleName } from "./strings";
 export { useRun, type Run } from "./useRun";

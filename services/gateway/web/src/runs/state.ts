@@ -1,29 +1,15 @@
+import type { Schemas } from "@/api/client";
 import { ApiError } from "@/api/problems";
 
 /** One attempt at a model call. */
-export interface Call {
-  id: string;
-  call_id: string;
-  scope: string;
-  name: string;
-  role: string;
-  provider: string;
-  model: string;
-  status: string;
-  fallback: boolean;
-  error_code?: string | null;
-  input_tokens?: number | null;
-  output_tokens?: number | null;
-  first_text_ms?: number | null;
-  latency_ms?: number | null;
-  started_at: string | number;
-}
+export type Call = Schemas["LlmCall"];
 
 /** A specialist at work. */
 export interface Agent {
   id: string;
   name: string;
   task: string;
+  text: string;
   status: "running" | "completed" | "unavailable";
 }
 
@@ -62,7 +48,7 @@ export type RunEvent =
   | { type: "STEP_STARTED"; stepName: string }
   | { type: "TEXT_MESSAGE_CONTENT"; delta: string }
   | { type: "SUBAGENT_STARTED"; subagentRunId: string; name: string; description?: string }
-  | { type: "SUBAGENT_FINISHED" | "SUBAGENT_ERROR"; subagentRunId: string }
+  | { type: "SUBAGENT_FINISHED" | "SUBAGENT_ERROR"; subagentRunId: string; result?: { text: string } }
   | { type: "CUSTOM"; name: string; value: unknown }
   | { type: "RUN_FINISHED"; result?: unknown; outcome?: { type: string } }
   | { type: "RUN_ERROR"; code: string; message: string };
@@ -79,7 +65,7 @@ function custom(run: RunState, name: string, value: unknown): RunState {
 export function reduce(run: RunState, event: RunEvent): RunState {
   switch (event.type) {
     case "RUN_STARTED":
-      return { ...run, status: "running", agents: [], waiting: null };
+      return { ...run, status: "running", text: "", step: null, agents: [], calls: run.calls.filter((call) => !isOpen(call)), waiting: null };
     case "STEP_STARTED":
       return { ...run, step: event.stepName };
     case "TEXT_MESSAGE_START":
@@ -92,7 +78,7 @@ export function reduce(run: RunState, event: RunEvent): RunState {
         agents: put(run.agents, {
           id: event.subagentRunId,
           name: event.name,
-          task: event.description ?? "",
+          task: event.description ?? "", text: "",
           status: "running",
         }),
       };
@@ -101,7 +87,7 @@ export function reduce(run: RunState, event: RunEvent): RunState {
       const status = event.type === "SUBAGENT_ERROR" ? "unavailable" : "completed";
       return {
         ...run,
-        agents: run.agents.map((agent) => (agent.id === event.subagentRunId ? { ...agent, status } : agent)),
+        agents: run.agents.map((agent) => (agent.id === event.subagentRunId ? { ...agent, status, text: event.result?.text ?? "" } : agent)),
       };
     }
     case "CUSTOM":
@@ -114,7 +100,6 @@ export function reduce(run: RunState, event: RunEvent): RunState {
         waiting: null,
       };
     case "RUN_ERROR":
-      if (event.code === "cancelled") return { ...run, status: "cancelled", waiting: null };
       return {
         ...run,
         status: "failed",

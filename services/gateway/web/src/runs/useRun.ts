@@ -1,7 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { useEffect, useEffectEvent, useState } from "react";
-import { send } from "@/api/client";
-import { toApiError } from "@/api/problems";
+import { api, unwrap } from "@/api/client";
 import { follow } from "./follow";
 import { isOpen, QUEUED, type RunState } from "./state";
 
@@ -19,10 +18,7 @@ export function useRun(id: string | null | undefined, { onEnd }: { onEnd?: (run:
   const [seen, setSeen] = useState({ id, run: QUEUED, connected: true });
   const ended = useEffectEvent((run: RunState) => onEnd?.(run));
   const cancel = useMutation({
-    async mutationFn(runId: string) {
-      const response = await send(`/api/v1/runs/${runId}/cancel`, { method: "POST" });
-      if (!response.ok) throw toApiError(await response.json(), response.status);
-    },
+    mutationFn: (runId: string) => unwrap(api.POST("/api/v1/runs/{run_id}/cancel", { params: { path: { run_id: runId } } })),
   });
   useEffect(() => {
     if (!id) return;
