@@ -6,7 +6,13 @@ import { t } from "./strings";
 import type { Run } from "./useRun";
 
 export function StopButton({ run }: { run: Run }) {
-  return run.active && <Button small icon={Square} busy={run.stopping} onClick={run.stop}>{common.stop}</Button>;
+  return (
+    run.active && (
+      <Button small icon={Square} busy={run.stopping} onClick={run.stop}>
+        {common.stop}
+      </Button>
+    )
+  );
 }
 
 export function TrialNotice({ provider }: { provider?: string | null }) {
@@ -30,12 +36,16 @@ export function RunStatus({ run, label, onRetry }: { run: Run; label: string; on
   const count = progress ? `${formatNumber(progress.done)} ${t.of} ${formatNumber(progress.total)}` : undefined;
   return (
     <div className="stack run-status">
-      {run.active && (progress || !run.waiting) && <Progress label={label} done={progress?.done} total={progress?.total} detail={count} />}
+      {run.active && (progress || !run.waiting) && (
+        <Progress label={label} done={progress?.done} total={progress?.total} detail={count} />
+      )}
       <Waiting run={run} />
       <ErrorNotice error={run.error} onRetry={onRetry} />
       {run.status === "cancelled" && <p className="muted">{t.stopped}</p>}
       <div className="row">
-        <div className="grow"><StatusLine runId={run.id} live={run.active ? run.calls : undefined} /></div>
+        <div className="grow">
+          <StatusLine runId={run.id} live={run.active ? run.calls : undefined} />
+        </div>
         <StopButton run={run} />
       </div>
     </div>

@@ -11,15 +11,22 @@ import { startOf, Timeline, toneOf, useEndOf } from "./Timeline";
 function useStoredCalls(runId: string, enabled = true) {
   return useQuery({
     queryKey: ["run", runId, "calls"],
-    queryFn: async (): Promise<Call[]> => (await unwrap(api.GET("/api/v1/runs/{run_id}", { params: { path: { run_id: runId } } }))).calls,
+    queryFn: async (): Promise<Call[]> =>
+      (await unwrap(api.GET("/api/v1/runs/{run_id}", { params: { path: { run_id: runId } } }))).calls,
     enabled,
   });
 }
 
-const StoredTimeline = ({ runId }: { runId: string }) => <Loaded query={useStoredCalls(runId)}>{(calls) => <Timeline calls={calls} />}</Loaded>;
+const StoredTimeline = ({ runId }: { runId: string }) => (
+  <Loaded query={useStoredCalls(runId)}>{(calls) => <Timeline calls={calls} />}</Loaded>
+);
 
 function Panel({ runId, live, onClose }: { runId: string; live?: Call[]; onClose: () => void }) {
-  return <Dialog title={t.panel} wide onClose={onClose}>{live ? <Timeline calls={live} /> : <StoredTimeline runId={runId} />}</Dialog>;
+  return (
+    <Dialog title={t.panel} wide onClose={onClose}>
+      {live ? <Timeline calls={live} /> : <StoredTimeline runId={runId} />}
+    </Dialog>
+  );
 }
 
 /** Reopens an ended run's panel, and fetches nothing until then. */
@@ -52,7 +59,13 @@ export function StatusLine({ runId, live }: { runId: string; live?: Call[] }) {
   ];
   return (
     <>
-      <button type="button" className={`status-line tone-${toneOf(call)}`} title={t.openPanel} aria-haspopup="dialog" onClick={() => setOpen(true)}>
+      <button
+        type="button"
+        className={`status-line tone-${toneOf(call)}`}
+        title={t.openPanel}
+        aria-haspopup="dialog"
+        onClick={() => setOpen(true)}
+      >
         {parts.filter(Boolean).join(" · ")}
       </button>
       {open && <Panel runId={runId} live={live} onClose={() => setOpen(false)} />}

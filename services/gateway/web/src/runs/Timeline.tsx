@@ -32,13 +32,18 @@ export function Timeline({ calls }: { calls: Call[] }) {
   const share = (ms: number) => `${(100 * ms) / span}%`;
   return (
     <>
-      {shown.length < calls.length && <Button small onClick={() => setAll(true)}>{t.earlier(calls.length - shown.length)}</Button>}
+      {shown.length < calls.length && (
+        <Button small onClick={() => setAll(true)}>
+          {t.earlier(calls.length - shown.length)}
+        </Button>
+      )}
       <ol className="plain-list timeline">
         {shown.map((call) => {
           const took = endOf(call) - startOf(call);
           const facts = [
             call.scope,
-            !!call.input_tokens && t.tokensInOut(formatNumber(call.input_tokens), formatNumber(call.output_tokens ?? 0)),
+            !!call.input_tokens &&
+              t.tokensInOut(formatNumber(call.input_tokens), formatNumber(call.output_tokens ?? 0)),
             !!call.first_text_ms && t.firstText(formatDuration(call.first_text_ms)),
             call.error_code,
           ];
@@ -50,7 +55,9 @@ export function Timeline({ calls }: { calls: Call[] }) {
                   <Badge tone={toneOf(call)}>{t.states[call.status] ?? call.status}</Badge>
                   {call.fallback && <Badge tone="warn">{t.fallback}</Badge>}
                 </div>
-                <div className="small muted">{call.provider} · {call.model}</div>
+                <div className="small muted">
+                  {call.provider} · {call.model}
+                </div>
               </div>
               <div className="stack tight">
                 <div className="timeline-track" aria-hidden>

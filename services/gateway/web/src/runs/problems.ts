@@ -16,7 +16,8 @@ export const runProblems: ProblemTexts = {
     database_unavailable: "Il database non risponde. Riprova tra un momento.",
     router_unavailable: "Il servizio che chiama i modelli non risponde. Riprova tra un momento.",
     no_model_configured: "Non c’è ancora un modello collegato per questo lavoro.",
-    provider_unreachable: "Il fornitore del modello non è raggiungibile. Controlla che sia attivo e che l’indirizzo sia giusto.",
+    provider_unreachable:
+      "Il fornitore del modello non è raggiungibile. Controlla che sia attivo e che l’indirizzo sia giusto.",
     provider_timeout: "Il fornitore del modello ha impiegato troppo a rispondere.",
     provider_error: "Il fornitore del modello ha segnalato un suo errore.",
     stream_broken: "La risposta del modello si è interrotta prima della fine.",
@@ -31,7 +32,8 @@ export const runProblems: ProblemTexts = {
     unreadable_reply: "Il modello non ha risposto nella forma richiesta.",
     broken_reply: "Il modello ha cominciato a rispondere, poi non ha rispettato la forma richiesta.",
     trial_model_damaged: "Il file del modello di prova è danneggiato. Riprova.",
-    trial_model_download_failed: "Non è stato possibile scaricare il modello di prova. Controlla la connessione e riprova.",
+    trial_model_download_failed:
+      "Non è stato possibile scaricare il modello di prova. Controlla la connessione e riprova.",
     trial_model_no_disk: "Sul disco non c’è abbastanza spazio per il modello di prova.",
     trial_model_no_memory: "Non c’è abbastanza memoria libera per il modello di prova.",
     trial_model_stopped: "Roomy si è fermato mentre avviava il modello di prova.",

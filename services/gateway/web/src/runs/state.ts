@@ -65,7 +65,15 @@ function custom(run: RunState, name: string, value: unknown): RunState {
 export function reduce(run: RunState, event: RunEvent): RunState {
   switch (event.type) {
     case "RUN_STARTED":
-      return { ...run, status: "running", text: "", step: null, agents: [], calls: run.calls.filter((call) => !isOpen(call)), waiting: null };
+      return {
+        ...run,
+        status: "running",
+        text: "",
+        step: null,
+        agents: [],
+        calls: run.calls.filter((call) => !isOpen(call)),
+        waiting: null,
+      };
     case "STEP_STARTED":
       return { ...run, step: event.stepName };
     case "TEXT_MESSAGE_START":
@@ -78,7 +86,8 @@ export function reduce(run: RunState, event: RunEvent): RunState {
         agents: put(run.agents, {
           id: event.subagentRunId,
           name: event.name,
-          task: event.description ?? "", text: "",
+          task: event.description ?? "",
+          text: "",
           status: "running",
         }),
       };
@@ -87,7 +96,9 @@ export function reduce(run: RunState, event: RunEvent): RunState {
       const status = event.type === "SUBAGENT_ERROR" ? "unavailable" : "completed";
       return {
         ...run,
-        agents: run.agents.map((agent) => (agent.id === event.subagentRunId ? { ...agent, status, text: event.result?.text ?? "" } : agent)),
+        agents: run.agents.map((agent) =>
+          agent.id === event.subagentRunId ? { ...agent, status, text: event.result?.text ?? "" } : agent,
+        ),
       };
     }
     case "CUSTOM":

@@ -16,10 +16,37 @@ export const t = strings({
     reconnecting: "The connection dropped. Reconnecting; the work goes on meanwhile.",
     stopped: "Stopped.",
     of: "of",
-    trial: "You are using the small trial model on this computer. It is slow and often wrong: connect a model for real work.",
-    states: { running: "working", completed: "done", failed: "failed", refused: "refused", cancelled: "stopped" } as Names,
-    waiting: { slot: "Waiting for the model to be free", download: "Downloading the trial model, once only", convert: "Preparing the trial model, once only", load: "Loading the trial model", reading: "The trial model is reading" } as Names,
-    roles: { supervisor: "Supervisor", editor: "Editor", fact_checker: "Fact Checker", medicine: "Medicine", history: "History", psychology: "Psychology", law: "Law", forensics: "Forensics", military: "Military", science: "Science", geography: "Geography", language: "Language", continuity: "Continuity" } as Names,
+    trial:
+      "You are using the small trial model on this computer. It is slow and often wrong: connect a model for real work.",
+    states: {
+      running: "working",
+      completed: "done",
+      failed: "failed",
+      refused: "refused",
+      cancelled: "stopped",
+    } as Names,
+    waiting: {
+      slot: "Waiting for the model to be free",
+      download: "Downloading the trial model, once only",
+      convert: "Preparing the trial model, once only",
+      load: "Loading the trial model",
+      reading: "The trial model is reading",
+    } as Names,
+    roles: {
+      supervisor: "Supervisor",
+      editor: "Editor",
+      fact_checker: "Fact Checker",
+      medicine: "Medicine",
+      history: "History",
+      psychology: "Psychology",
+      law: "Law",
+      forensics: "Forensics",
+      military: "Military",
+      science: "Science",
+      geography: "Geography",
+      language: "Language",
+      continuity: "Continuity",
+    } as Names,
   },
   it: {
     panel: "Chiamate ai modelli",
@@ -34,14 +61,43 @@ export const t = strings({
     reconnecting: "La connessione è caduta. Mi ricollego; intanto il lavoro continua.",
     stopped: "Interrotto.",
     of: "di",
-    trial: "Stai usando il piccolo modello di prova su questo computer. È lento e sbaglia spesso: per lavorare davvero, collega un modello.",
-    states: { running: "al lavoro", completed: "fatto", failed: "fallita", refused: "rifiutata", cancelled: "interrotta" },
-    waiting: { slot: "Aspetto che il modello si liberi", download: "Scarico il modello di prova, solo questa volta", convert: "Preparo il modello di prova, solo questa volta", load: "Carico il modello di prova", reading: "Il modello di prova sta leggendo" },
-    roles: { supervisor: "Supervisore", editor: "Editor", fact_checker: "Fact Checker", medicine: "Medicina", history: "Storia", psychology: "Psicologia", law: "Diritto", forensics: "Scienze forensi", military: "Arte militare", science: "Scienza", geography: "Geografia", language: "Lingua", continuity: "Continuità" },
+    trial:
+      "Stai usando il piccolo modello di prova su questo computer. È lento e sbaglia spesso: per lavorare davvero, collega un modello.",
+    states: {
+      running: "al lavoro",
+      completed: "fatto",
+      failed: "fallita",
+      refused: "rifiutata",
+      cancelled: "interrotta",
+    },
+    waiting: {
+      slot: "Aspetto che il modello si liberi",
+      download: "Scarico il modello di prova, solo questa volta",
+      convert: "Preparo il modello di prova, solo questa volta",
+      load: "Carico il modello di prova",
+      reading: "Il modello di prova sta leggendo",
+    },
+    roles: {
+      supervisor: "Supervisore",
+      editor: "Editor",
+      fact_checker: "Fact Checker",
+      medicine: "Medicina",
+      history: "Storia",
+      psychology: "Psicologia",
+      law: "Diritto",
+      forensics: "Scienze forensi",
+      military: "Arte militare",
+      science: "Scienza",
+      geography: "Geografia",
+      language: "Lingua",
+      continuity: "Continuità",
+    },
   },
 });
 
 /** Built-in roles are translated. A workspace's own specialist keeps the name that it was given. */
 export function roleName(role: string, given?: string | null): string {
-  return Object.hasOwn(t.roles, role) ? t.roles[role]! : given || role.charAt(0).toUpperCase() + role.slice(1).replaceAll("_", " ");
+  return Object.hasOwn(t.roles, role)
+    ? t.roles[role]!
+    : given || role.charAt(0).toUpperCase() + role.slice(1).replaceAll("_", " ");
 }

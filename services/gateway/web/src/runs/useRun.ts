@@ -18,7 +18,8 @@ export function useRun(id: string | null | undefined, { onEnd }: { onEnd?: (run:
   const [seen, setSeen] = useState({ id, run: QUEUED, connected: true });
   const ended = useEffectEvent((run: RunState) => onEnd?.(run));
   const cancel = useMutation({
-    mutationFn: (runId: string) => unwrap(api.POST("/api/v1/runs/{run_id}/cancel", { params: { path: { run_id: runId } } })),
+    mutationFn: (runId: string) =>
+      unwrap(api.POST("/api/v1/runs/{run_id}/cancel", { params: { path: { run_id: runId } } })),
   });
   useEffect(() => {
     if (!id) return;

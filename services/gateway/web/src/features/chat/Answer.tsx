@@ -30,19 +30,47 @@ export const Answer = memo(function Answer({ conversationId, message, latest, on
   return (
     <article className="chat-answer" aria-label={t.editor}>
       <Opinions opinions={message.contributions} />
-      <div ref={body}><ModelText text={text} marks={marks} /></div>
+      <div ref={body}>
+        <ModelText text={text} marks={marks} />
+      </div>
       <footer className="row wrap">
         {message.status === "stopped" && <Badge tone="warn">{t.stopped}</Badge>}
-        {onRetry && <Button small variant="ghost" icon={RotateCcw} onClick={onRetry}>{common.retry}</Button>}
+        {onRetry && (
+          <Button small variant="ghost" icon={RotateCcw} onClick={onRetry}>
+            {common.retry}
+          </Button>
+        )}
         <IconButton small icon={Copy} label={t.copyAnswer} onClick={() => copyText(plain)} />
-        <Slot name="chat.answer" novelId={novel.id} conversationId={conversationId} messageId={message.id} text={plain} selection={() => selectedIn(body.current)} />
+        <Slot
+          name="chat.answer"
+          novelId={novel.id}
+          conversationId={conversationId}
+          messageId={message.id}
+          text={plain}
+          selection={() => selectedIn(body.current)}
+        />
         {reading && (
-          <Button small variant="ghost" icon={BookOpenText} aria-expanded={showReading} onClick={() => setShowReading(!showReading)}>
+          <Button
+            small
+            variant="ghost"
+            icon={BookOpenText}
+            aria-expanded={showReading}
+            onClick={() => setShowReading(!showReading)}
+          >
             {t.whatWasRead}
             {reading.omitted.length > 0 && <Badge tone="warn">{t.partly}</Badge>}
           </Button>
         )}
-        {runId && runStatus && (latest ? <><span className="grow" /><StatusLine runId={runId} /></> : <PanelButton runId={runId} />)}
+        {runId &&
+          runStatus &&
+          (latest ? (
+            <>
+              <span className="grow" />
+              <StatusLine runId={runId} />
+            </>
+          ) : (
+            <PanelButton runId={runId} />
+          ))}
       </footer>
       {reading && showReading && <Reading reading={reading} />}
     </article>

@@ -24,7 +24,12 @@ const useNarrowerThan = (width: number) => useSyncExternalStore(onResize, () => 
 function MostRecent() {
   const novel = useNovel();
   const list = useConversations(novel.id, "");
-  if (list.error) return <div className="page"><ErrorNotice error={list.error} onRetry={list.refetch} /></div>;
+  if (list.error)
+    return (
+      <div className="page">
+        <ErrorNotice error={list.error} onRetry={list.refetch} />
+      </div>
+    );
   if (!list.data || list.isFetching) return <Loading />;
   return <Navigate to={links.chat(novel.id, list.data[0]?.id ?? NEW)} replace />;
 }
@@ -72,14 +77,41 @@ export default function ChatPage() {
       <Sidebar onClose={() => setDrawer(false)} />
       <div className="chat-scrim" onClick={() => setDrawer(false)} />
       {conversationId ? (
-        <OpenPassage value={read}><Conversation key={key} id={conversationId} box={box} about={about} onAbout={setAbout} readerOpen={!!place}
-          before={<IconButton small className="chat-drawer-only" icon={PanelLeft} label={t.conversations} onClick={() => setDrawer(true)} />}
-          after={<IconButton small icon={BookOpen} label={t.showManuscript} aria-pressed={!!place} onClick={toggleReader} />}
-          onCreated={(id) => {
-            setBorn({ id, key: visit.key });
-            void navigate(links.chat(novel.id, id), { replace: true });
-          }} /></OpenPassage>
-      ) : <MostRecent />}
+        <OpenPassage value={read}>
+          <Conversation
+            key={key}
+            id={conversationId}
+            box={box}
+            about={about}
+            onAbout={setAbout}
+            readerOpen={!!place}
+            before={
+              <IconButton
+                small
+                className="chat-drawer-only"
+                icon={PanelLeft}
+                label={t.conversations}
+                onClick={() => setDrawer(true)}
+              />
+            }
+            after={
+              <IconButton
+                small
+                icon={BookOpen}
+                label={t.showManuscript}
+                aria-pressed={!!place}
+                onClick={toggleReader}
+              />
+            }
+            onCreated={(id) => {
+              setBorn({ id, key: visit.key });
+              void navigate(links.chat(novel.id, id), { replace: true });
+            }}
+          />
+        </OpenPassage>
+      ) : (
+        <MostRecent />
+      )}
       {place && <Reader place={place} onPlace={read} onAsk={(selection) => ask(place.sceneId, selection)} />}
     </div>
   );

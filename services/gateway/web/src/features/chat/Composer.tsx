@@ -20,7 +20,9 @@ function Chip({ icon: Icon, text, onRemove }: { icon: LucideIcon; text: string; 
     <span className="badge tone-accent chat-chip">
       <Icon aria-hidden />
       <span className="truncate">{text}</span>
-      <button type="button" aria-label={t.remove(text.slice(0, 60))} onClick={onRemove}><X aria-hidden /></button>
+      <button type="button" aria-label={t.remove(text.slice(0, 60))} onClick={onRemove}>
+        <X aria-hidden />
+      </button>
     </span>
   );
 }
@@ -84,30 +86,69 @@ export function Composer({ box, draftKey, about, onDetach, picked, onPick, busy,
       <div className="chat-composer">
         {mentions.list}
         <div className="row wrap chat-chips">
-          {about && <Chip icon={about.selection ? TextQuote : BookOpen} text={about.selection ?? placeName(novel, about.sceneId)} onRemove={onDetach} />}
-          {specialists.filter(({ id }) => picked.includes(id)).map(({ id, name }) => (
-            <Chip key={id} icon={GraduationCap} text={roleName(id, name)} onRemove={() => toggle(id)} />
-          ))}
+          {about && (
+            <Chip
+              icon={about.selection ? TextQuote : BookOpen}
+              text={about.selection ?? placeName(novel, about.sceneId)}
+              onRemove={onDetach}
+            />
+          )}
+          {specialists
+            .filter(({ id }) => picked.includes(id))
+            .map(({ id, name }) => (
+              <Chip key={id} icon={GraduationCap} text={roleName(id, name)} onRemove={() => toggle(id)} />
+            ))}
         </div>
-        <textarea ref={box} rows={1} dir="auto" aria-label={t.question} aria-autocomplete="list" placeholder={t.placeholder} autoFocus={!touch.matches} value={text}
-          onChange={({ target }) => { setDraft(draftKey, target.value); setCaret(target.selectionEnd); }}
+        <textarea
+          ref={box}
+          rows={1}
+          dir="auto"
+          aria-label={t.question}
+          aria-autocomplete="list"
+          placeholder={t.placeholder}
+          autoFocus={!touch.matches}
+          value={text}
+          onChange={({ target }) => {
+            setDraft(draftKey, target.value);
+            setCaret(target.selectionEnd);
+          }}
           onSelect={(event) => setCaret(event.currentTarget.selectionEnd)}
-          onKeyDown={onKeyDown} {...mentions.aria} />
+          onKeyDown={onKeyDown}
+          {...mentions.aria}
+        />
         <div className="row tight">
           <Menu small icon={GraduationCap} trigger={t.specialists}>
             <p className="eyebrow">{t.pickerHint}</p>
             {specialists.map(({ id, name }) => (
-              <MenuItem key={id} keepOpen checked={picked.includes(id)} onSelect={() => toggle(id)}>{roleName(id, name)}</MenuItem>
+              <MenuItem key={id} keepOpen checked={picked.includes(id)} onSelect={() => toggle(id)}>
+                {roleName(id, name)}
+              </MenuItem>
             ))}
             <hr />
-            <MenuItem icon={Settings2} onSelect={() => navigate(links.settings("specialists"))}>{t.manage}</MenuItem>
+            <MenuItem icon={Settings2} onSelect={() => navigate(links.settings("specialists"))}>
+              {t.manage}
+            </MenuItem>
           </Menu>
           <Slot name="chat.composer" novelId={novel.id} insert={insert} />
           <span className="grow" />
           {run?.active ? (
-            <IconButton className="chat-send" variant="secondary" icon={Square} label={common.stop} busy={run.stopping} onClick={run.stop} />
+            <IconButton
+              className="chat-send"
+              variant="secondary"
+              icon={Square}
+              label={common.stop}
+              busy={run.stopping}
+              onClick={run.stop}
+            />
           ) : (
-            <IconButton className="chat-send" variant="primary" icon={ArrowUp} label={t.send} disabled={!ready} onClick={onSend} />
+            <IconButton
+              className="chat-send"
+              variant="primary"
+              icon={ArrowUp}
+              label={t.send}
+              disabled={!ready}
+              onClick={onSend}
+            />
           )}
         </div>
       </div>

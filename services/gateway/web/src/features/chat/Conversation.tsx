@@ -42,7 +42,10 @@ export function Conversation({ id, box, about, onAbout, onCreated, before, after
   const { scroller, away, toEnd, hold, release } = useFollowEnd();
   const draftKey = `${novel.id}/${id}`;
   const turn = useTurn({
-    novelId: novel.id, id, asOf, messages,
+    novelId: novel.id,
+    id,
+    asOf,
+    messages,
     onCreated(newId) {
       setDraft(`${novel.id}/${newId}`, getDraft(draftKey));
       setDraft(draftKey, "");
@@ -71,37 +74,103 @@ export function Conversation({ id, box, about, onAbout, onCreated, before, after
   return (
     <section className="chat-main">
       <Header conversation={gone ? undefined : conversation.data} asOf={asOf} before={before} after={after} />
-      <div ref={scroller} className="chat-scroll" onClickCapture={({ target }) => (target as Element).closest("[aria-expanded]") && release()}>
+      <div
+        ref={scroller}
+        className="chat-scroll"
+        onClickCapture={({ target }) => (target as Element).closest("[aria-expanded]") && release()}
+      >
         <div className="chat-column chat-thread">
           {history.hasNextPage && (
-            <Button small busy={history.isFetchingNextPage} onClick={() => { hold(); void history.fetchNextPage(); }}>{t.earlier}</Button>
+            <Button
+              small
+              busy={history.isFetchingNextPage}
+              onClick={() => {
+                hold();
+                void history.fetchNextPage();
+              }}
+            >
+              {t.earlier}
+            </Button>
           )}
-          {!messages.length && !underWay && !gone && (history.isLoading ? <Loading /> : (
-            <Opening asOf={asOf} onAsOf={id === NEW ? setAsOf : undefined} onStarter={(text) => { setDraft(draftKey, text); box.current?.focus(); }} />
-          ))}
-          {messages.map((message) => message.role === "user" ? (
-            <Asked key={message.id} text={message.text} options={message.options} />
-          ) : (
-            <Answer key={message.id} conversationId={id} message={message} latest={message === last} onRetry={message === last && message.status === "stopped" ? retryLast : undefined} />
-          ))}
+          {!messages.length &&
+            !underWay &&
+            !gone &&
+            (history.isLoading ? (
+              <Loading />
+            ) : (
+              <Opening
+                asOf={asOf}
+                onAsOf={id === NEW ? setAsOf : undefined}
+                onStarter={(text) => {
+                  setDraft(draftKey, text);
+                  box.current?.focus();
+                }}
+              />
+            ))}
+          {messages.map((message) =>
+            message.role === "user" ? (
+              <Asked key={message.id} text={message.text} options={message.options} />
+            ) : (
+              <Answer
+                key={message.id}
+                conversationId={id}
+                message={message}
+                latest={message === last}
+                onRetry={message === last && message.status === "stopped" ? retryLast : undefined}
+              />
+            ),
+          )}
           {last?.role === "user" && !underWay && <Unanswered question={last} onRetry={retryLast} />}
           {turn.unsaved && <Asked text={turn.unsaved.text} options={turn.unsaved} />}
           {underWay && <LiveAnswer run={turn.starting ? null : turn.run} />}
           {gone ? (
-            <EmptyState icon={MessageSquareOff} title={errorText(history.error)} action={<Link className="button" to={links.chat(novel.id, NEW)}>{t.newChat}</Link>} />
-          ) : <ErrorNotice error={history.error} onRetry={history.refetch} />}
+            <EmptyState
+              icon={MessageSquareOff}
+              title={errorText(history.error)}
+              action={
+                <Link className="button" to={links.chat(novel.id, NEW)}>
+                  {t.newChat}
+                </Link>
+              }
+            />
+          ) : (
+            <ErrorNotice error={history.error} onRetry={history.refetch} />
+          )}
         </div>
       </div>
       <div className="chat-column chat-foot stack">
-        {away && <IconButton className="chat-to-end" variant="secondary" icon={ArrowDown} label={t.toEnd} onClick={toEnd} />}
+        {away && (
+          <IconButton className="chat-to-end" variant="secondary" icon={ArrowDown} label={t.toEnd} onClick={toEnd} />
+        )}
         {hasCode(turn.error, "active_novel_changed") ? (
-          <Notice tone="warn" action={
-            <Button small onClick={() => (turn.failedRetry ? turn.retry(turn.failedRetry, true) : send(true))}>{t.switchBack}</Button>
-          }>{t.switched(novel.title)}</Notice>
-        ) : <ErrorNotice error={turn.error} />}
-        <Composer box={box} draftKey={draftKey} about={about} onDetach={() => onAbout(null)} picked={picked} onPick={setPicked} busy={turn.busy} run={turn.run} onSend={() => send()} />
+          <Notice
+            tone="warn"
+            action={
+              <Button small onClick={() => (turn.failedRetry ? turn.retry(turn.failedRetry, true) : send(true))}>
+                {t.switchBack}
+              </Button>
+            }
+          >
+            {t.switched(novel.title)}
+          </Notice>
+        ) : (
+          <ErrorNotice error={turn.error} />
+        )}
+        <Composer
+          box={box}
+          draftKey={draftKey}
+          about={about}
+          onDetach={() => onAbout(null)}
+          picked={picked}
+          onPick={setPicked}
+          busy={turn.busy}
+          run={turn.run}
+          onSend={() => send()}
+        />
         <TrialNotice provider={turn.run?.calls.at(-1)?.provider ?? last?.provider} />
-        <p className="sr-only" role="status">{turn.busy ? t.thinking : last?.role === "assistant" && last.status === "completed" && t.answered}</p>
+        <p className="sr-only" role="status">
+          {turn.busy ? t.thinking : last?.role === "assistant" && last.status === "completed" && t.answered}
+        </p>
       </div>
     </section>
   );

@@ -25,7 +25,8 @@ function Actions({ conversation: { id, novel_id: novelId, title } }: { conversat
   });
   const remove = useMutation({
     async mutationFn() {
-      if (!(await confirm({ title: t.deleteAsk(title), body: t.deleteWarning, action: common.delete, danger: true }))) return;
+      if (!(await confirm({ title: t.deleteAsk(title), body: t.deleteWarning, action: common.delete, danger: true })))
+        return;
       await unwrap(api.DELETE(CONVERSATION, { params }));
       await refresh("conversations", novelId);
       await navigate(links.chat(novelId), { replace: true, flushSync: true });
@@ -34,12 +35,22 @@ function Actions({ conversation: { id, novel_id: novelId, title } }: { conversat
   });
   return (
     <Menu small label={t.actions}>
-      <MenuItem icon={Pencil} onSelect={rename.mutate}>{common.rename}</MenuItem>
+      <MenuItem icon={Pencil} onSelect={rename.mutate}>
+        {common.rename}
+      </MenuItem>
       {Object.entries(t.exports).map(([format, label]) => (
-        <MenuItem key={format} icon={Download} onSelect={() => download(`/api/v1/novels/${novelId}/conversations/${id}/export?format=${format}`)}>{label}</MenuItem>
+        <MenuItem
+          key={format}
+          icon={Download}
+          onSelect={() => download(`/api/v1/novels/${novelId}/conversations/${id}/export?format=${format}`)}
+        >
+          {label}
+        </MenuItem>
       ))}
       <hr />
-      <MenuItem icon={Trash2} danger onSelect={remove.mutate}>{common.delete}</MenuItem>
+      <MenuItem icon={Trash2} danger onSelect={remove.mutate}>
+        {common.delete}
+      </MenuItem>
     </Menu>
   );
 }

@@ -14,7 +14,11 @@ export function LiveAnswer({ run }: { run: Run | null }) {
   return (
     <article className="chat-answer" aria-label={t.editor} aria-busy>
       <Opinions opinions={opinions ?? []} />
-      {text ? <ModelText text={text} marks={citationMarks(text, null)} streaming={run?.active} /> : !run?.waiting && <p className="chat-activity">{ACTIVITY[run?.step ?? ""] ?? t.thinking}</p>}
+      {text ? (
+        <ModelText text={text} marks={citationMarks(text, null)} streaming={run?.active} />
+      ) : (
+        !run?.waiting && <p className="chat-activity">{ACTIVITY[run?.step ?? ""] ?? t.thinking}</p>
+      )}
       {run && <Waiting run={run} />}
       <footer className="row">{run && <StatusLine runId={run.id} live={run.calls} />}</footer>
     </article>

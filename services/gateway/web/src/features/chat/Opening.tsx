@@ -18,13 +18,21 @@ export function Opening({ asOf, onAsOf, onStarter }: Props) {
       <h2>{novel.title}</h2>
       <p className="prose muted">{asOf ? t.firstReaderHint : t.opening}</p>
       <div className="chat-starters">
-        {t.starters.map((text) => <button key={text} type="button" onClick={() => onStarter(text)}>{text}</button>)}
+        {t.starters.map((text) => (
+          <button key={text} type="button" onClick={() => onStarter(text)}>
+            {text}
+          </button>
+        ))}
       </div>
       {onAsOf && (
         <Select label={t.readerKnows} value={asOf ?? ""} onChange={(event) => onAsOf(event.target.value || null)}>
           <option value="">{t.wholeNovel}</option>
           <optgroup label={t.firstReader}>
-            {readable(novel).map((chapter) => <option key={chapter.id} value={chapter.id}>{t.upTo(chapterLabel(chapter))}</option>)}
+            {readable(novel).map((chapter) => (
+              <option key={chapter.id} value={chapter.id}>
+                {t.upTo(chapterLabel(chapter))}
+              </option>
+            ))}
           </optgroup>
         </Select>
       )}

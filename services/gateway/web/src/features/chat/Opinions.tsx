@@ -33,7 +33,14 @@ function Source({ title, url = "", snippet }: NonNullable<FactCheck["sources"]>[
   const host = /^https?:\/\//i.test(url) && URL.canParse(url) && new URL(url).host;
   return (
     <li>
-      {host ? <a href={url} target="_blank" rel="noreferrer">{title || host}</a> : title} <span className="muted">{host}</span>
+      {host ? (
+        <a href={url} target="_blank" rel="noreferrer">
+          {title || host}
+        </a>
+      ) : (
+        title
+      )}{" "}
+      <span className="muted">{host}</span>
       <p className="muted">{snippet}</p>
     </li>
   );
@@ -45,8 +52,18 @@ function Checks({ checks }: { checks: FactCheck[] }) {
       <h4 className="eyebrow">Fact Checker</h4>
       {checks.map(({ query, reason, status, sources = [] }, index) => (
         <div key={index} className="stack tight">
-          <p><strong>{query}</strong> <span className="muted">{reason}</span></p>
-          {sources.length ? <ul>{sources.map((source, key) => <Source key={key} {...source} />)}</ul> : <p>{status === "failed" ? t.checkFailed : t.checkEmpty}</p>}
+          <p>
+            <strong>{query}</strong> <span className="muted">{reason}</span>
+          </p>
+          {sources.length ? (
+            <ul>
+              {sources.map((source, key) => (
+                <Source key={key} {...source} />
+              ))}
+            </ul>
+          ) : (
+            <p>{status === "failed" ? t.checkFailed : t.checkEmpty}</p>
+          )}
         </div>
       ))}
       <p className="muted">{t.evidenceOnly}</p>
@@ -67,8 +84,14 @@ export function Opinions({ opinions }: { opinions: Opinion[] }) {
         {opinions.map(({ specialist, name, task, status }) => {
           const Icon = ICONS[status];
           return (
-            <button key={specialist} type="button" className={`chat-opinion-tab tone-${TONES[status]}`} title={task} aria-expanded={specialist === openId}
-              onClick={() => setOpenId(specialist === openId ? null : specialist)}>
+            <button
+              key={specialist}
+              type="button"
+              className={`chat-opinion-tab tone-${TONES[status]}`}
+              title={task}
+              aria-expanded={specialist === openId}
+              onClick={() => setOpenId(specialist === openId ? null : specialist)}
+            >
               <Icon aria-hidden />
               {roleName(specialist, name)}
               {status === "unavailable" && <span className="muted">{t.unavailable}</span>}
@@ -78,7 +101,9 @@ export function Opinions({ opinions }: { opinions: Opinion[] }) {
       </div>
       {open && (
         <section className="card stack chat-aside" aria-label={roleName(open.specialist, open.name)}>
-          <p className="small muted">{t.asked}: {open.task}</p>
+          <p className="small muted">
+            {t.asked}: {open.task}
+          </p>
           {open.status === "unavailable" && <p>{t.unavailableWhy}</p>}
           {open.text && <ModelText text={open.text} marks={citationMarks(open.text, null)} />}
           {!!open.checks?.length && <Checks checks={open.checks} />}

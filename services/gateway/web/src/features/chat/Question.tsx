@@ -13,7 +13,10 @@ import { t } from "./strings";
 export const Asked = memo(function Asked({ text, options }: { text: string; options: Omit<Question, "text"> | null }) {
   const novel = useNovel();
   const nameOf = useSpecialistName();
-  const notes = [options?.scene_id && placeName(novel, options.scene_id), ...(options?.specialists ?? []).map(nameOf)].filter(Boolean);
+  const notes = [
+    options?.scene_id && placeName(novel, options.scene_id),
+    ...(options?.specialists ?? []).map(nameOf),
+  ].filter(Boolean);
   return (
     <article className="chat-question" aria-label={t.you}>
       <div className="chat-bubble" dir="auto">
@@ -28,13 +31,23 @@ export const Asked = memo(function Asked({ text, options }: { text: string; opti
 /** In place of the answer to a question whose run failed or was stopped. */
 export function Unanswered({ question, onRetry }: { question: Message; onRetry?: () => void }) {
   const { run_id, run_status, error_code, error_detail } = question;
-  const retry = run_status && onRetry && <Button small icon={RotateCcw} onClick={onRetry}>{common.retry}</Button>;
+  const retry = run_status && onRetry && (
+    <Button small icon={RotateCcw} onClick={onRetry}>
+      {common.retry}
+    </Button>
+  );
   return (
     <div className="stack tight">
       {error_code ? (
         <ErrorNotice error={new ApiError({ code: error_code, detail: error_detail ?? error_code })} onRetry={onRetry} />
-      ) : <Notice action={retry}>{run_status === "cancelled" ? t.stoppedEarly : t.unanswered}</Notice>}
-      {run_id && run_status && <div><StatusLine runId={run_id} /></div>}
+      ) : (
+        <Notice action={retry}>{run_status === "cancelled" ? t.stoppedEarly : t.unanswered}</Notice>
+      )}
+      {run_id && run_status && (
+        <div>
+          <StatusLine runId={run_id} />
+        </div>
+      )}
     </div>
   );
 }

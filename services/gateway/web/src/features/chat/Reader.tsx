@@ -30,10 +30,23 @@ function Prose({ paragraphs, place }: { paragraphs: Schemas["SceneText"]["paragr
               const [from, to] = [Math.max(start - offset, 0), Math.min(end - offset, letters.length)];
               const cut = (a: number, b?: number) => letters.slice(a, b).join("");
               offset += letters.length;
-              let node: ReactNode = from < to ? <>{cut(0, from)}<mark>{cut(from, to)}</mark>{cut(to)}</> : text;
+              let node: ReactNode =
+                from < to ? (
+                  <>
+                    {cut(0, from)}
+                    <mark>{cut(from, to)}</mark>
+                    {cut(to)}
+                  </>
+                ) : (
+                  text
+                );
               if (italic) node = <i>{node}</i>;
               if (bold) node = <b>{node}</b>;
-              return <span key={key} className={note ? "chat-footnote" : undefined} title={note}>{node}</span>;
+              return (
+                <span key={key} className={note ? "chat-footnote" : undefined} title={note}>
+                  {node}
+                </span>
+              );
             })}
           </p>
         );
@@ -54,12 +67,20 @@ export function Reader({ place, onPlace, onAsk }: Props) {
   const navigate = useNavigate();
   const body = useRef<HTMLDivElement>(null);
   const [selection, setSelection] = useState("");
-  const scenes = useMemo(() => novel.chapters.flatMap((chapter) => chapter.scenes.map((scene) => ({ chapter, ...scene }))), [novel]);
+  const scenes = useMemo(
+    () => novel.chapters.flatMap((chapter) => chapter.scenes.map((scene) => ({ chapter, ...scene }))),
+    [novel],
+  );
   const at = scenes.findIndex(({ id }) => id === place.sceneId);
   const scene = scenes[at];
   const text = useQuery({
     queryKey: ["manuscript", novel.id, "reader", place.sceneId],
-    queryFn: () => unwrap(api.GET("/api/v1/novels/{novel_id}/scenes/{scene_id}", { params: { path: { novel_id: novel.id, scene_id: place.sceneId } } })),
+    queryFn: () =>
+      unwrap(
+        api.GET("/api/v1/novels/{novel_id}/scenes/{scene_id}", {
+          params: { path: { novel_id: novel.id, scene_id: place.sceneId } },
+        }),
+      ),
     enabled: !!scene,
     staleTime: 0,
   });
@@ -70,15 +91,36 @@ export function Reader({ place, onPlace, onAsk }: Props) {
   }, []);
   const step = (by: number, label: string, icon: typeof X) => {
     const next = scenes[at + by];
-    return <IconButton small icon={icon} label={label} disabled={!next} onClick={() => next && onPlace({ sceneId: next.id })} />;
+    return (
+      <IconButton
+        small
+        icon={icon}
+        label={label}
+        disabled={!next}
+        onClick={() => next && onPlace({ sceneId: next.id })}
+      />
+    );
   };
   return (
-    <aside className="chat-reader" aria-label={t.manuscript} onKeyDown={(event) => event.key === "Escape" && onPlace(null)}>
+    <aside
+      className="chat-reader"
+      aria-label={t.manuscript}
+      onKeyDown={(event) => event.key === "Escape" && onPlace(null)}
+    >
       <header className="chat-bar">
         {step(-1, t.previousScene, ChevronLeft)}
         <div className="grow">
-          <Select label={t.scene} hideLabel value={place.sceneId} onChange={(event) => onPlace({ sceneId: event.target.value })}>
-            {scenes.map(({ id, chapter }) => <option key={id} value={id}>{sceneName(chapter, id)}</option>)}
+          <Select
+            label={t.scene}
+            hideLabel
+            value={place.sceneId}
+            onChange={(event) => onPlace({ sceneId: event.target.value })}
+          >
+            {scenes.map(({ id, chapter }) => (
+              <option key={id} value={id}>
+                {sceneName(chapter, id)}
+              </option>
+            ))}
           </Select>
         </div>
         {step(1, t.nextScene, ChevronRight)}
@@ -91,12 +133,21 @@ export function Reader({ place, onPlace, onAsk }: Props) {
             <h2>{chapterTitle(scene.chapter)}</h2>
             <Loaded query={text}>{({ paragraphs }) => <Prose paragraphs={paragraphs} place={place} />}</Loaded>
           </>
-        ) : <EmptyState title={t.sceneGone} />}
+        ) : (
+          <EmptyState title={t.sceneGone} />
+        )}
       </div>
       {scene && (
-        <Button className={selection ? "chat-ask" : "chat-ask chat-ask-scene"} variant="primary" icon={TextQuote}
+        <Button
+          className={selection ? "chat-ask" : "chat-ask chat-ask-scene"}
+          variant="primary"
+          icon={TextQuote}
           onPointerDown={(event) => event.preventDefault()}
-          onClick={() => { onAsk(selection || undefined); getSelection()?.removeAllRanges(); }}>
+          onClick={() => {
+            onAsk(selection || undefined);
+            getSelection()?.removeAllRanges();
+          }}
+        >
           {selection ? t.askSelection : t.askScene}
         </Button>
       )}

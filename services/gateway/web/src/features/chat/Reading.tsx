@@ -18,13 +18,19 @@ export function Reading({ reading }: { reading: Schemas["Reading"] }) {
   ].filter((part) => part !== false);
   return (
     <section className="card stack chat-aside">
-      <p>{given.length > 0 && t.read(formatList(given))} {as_of_chapter_id && t.nothingLater}</p>
+      <p>
+        {given.length > 0 && t.read(formatList(given))} {as_of_chapter_id && t.nothingLater}
+      </p>
       {passages.length > 0 && (
         <div className="stack tight">
           <h4 className="eyebrow">{t.passages}</h4>
           <div className="row wrap">
             {passages.map((passage, index) => (
-              <PassageLink key={index} place={passage} className={`badge tone-${passage.reason === "search" ? "neutral" : "accent"}`}>
+              <PassageLink
+                key={index}
+                place={passage}
+                className={`badge tone-${passage.reason === "search" ? "neutral" : "accent"}`}
+              >
                 <span className="truncate">{placeName(novel, passage.scene_id)}</span>
               </PassageLink>
             ))}
@@ -34,10 +40,18 @@ export function Reading({ reading }: { reading: Schemas["Reading"] }) {
       {entities.length > 0 && (
         <div className="stack tight">
           <h4 className="eyebrow">{t.fromWorld}</h4>
-          <div className="row wrap">{entities.map(({ id, name, facts }) => <Badge key={id}><span className="truncate">{name}</span> · {t.facts(facts)}</Badge>)}</div>
+          <div className="row wrap">
+            {entities.map(({ id, name, facts }) => (
+              <Badge key={id}>
+                <span className="truncate">{name}</span> · {t.facts(facts)}
+              </Badge>
+            ))}
+          </div>
         </div>
       )}
-      {omitted.length > 0 && <Notice tone="warn">{t.leftOut(formatList(omitted.map(({ what, count }) => t.omitted[what](count))))}</Notice>}
+      {omitted.length > 0 && (
+        <Notice tone="warn">{t.leftOut(formatList(omitted.map(({ what, count }) => t.omitted[what](count))))}</Notice>
+      )}
     </section>
   );
 }

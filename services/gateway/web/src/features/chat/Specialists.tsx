@@ -15,7 +15,13 @@ const ONE = "/api/v1/specialists/{specialist_id}";
 const paramsOf = (id: string) => ({ path: { specialist_id: id } });
 const reload = () => refresh("specialists");
 
-function Editor({ specialist: { id, name, field, brief }, onClose }: { specialist: Partial<Specialist>; onClose: () => void }) {
+function Editor({
+  specialist: { id, name, field, brief },
+  onClose,
+}: {
+  specialist: Partial<Specialist>;
+  onClose: () => void;
+}) {
   const save = useMutation({
     meta: { inline: true },
     mutationFn(form: FormData) {
@@ -27,7 +33,9 @@ function Editor({ specialist: { id, name, field, brief }, onClose }: { specialis
   const actions = (
     <>
       <Button onClick={onClose}>{common.cancel}</Button>
-      <Button type="submit" variant="primary" busy={save.isPending}>{common.save}</Button>
+      <Button type="submit" variant="primary" busy={save.isPending}>
+        {common.save}
+      </Button>
     </>
   );
   return (
@@ -63,7 +71,15 @@ function Row({ specialist, onEdit }: { specialist: Specialist; onEdit: () => voi
       </div>
       {!builtin && <IconButton small icon={Pencil} label={common.edit} onClick={onEdit} />}
       {!builtin && <IconButton small icon={Trash2} label={common.delete} onClick={() => remove.mutate()} />}
-      <Switch hideLabel label={t.enable(name)} checked={wanted ?? specialist.enabled} onChange={({ target }) => { setWanted(target.checked); toggle.mutate(target.checked); }} />
+      <Switch
+        hideLabel
+        label={t.enable(name)}
+        checked={wanted ?? specialist.enabled}
+        onChange={({ target }) => {
+          setWanted(target.checked);
+          toggle.mutate(target.checked);
+        }}
+      />
     </li>
   );
 }
@@ -71,9 +87,23 @@ function Row({ specialist, onEdit }: { specialist: Specialist; onEdit: () => voi
 export default function Specialists() {
   const [editing, setEditing] = useState<Partial<Specialist> | null>(null);
   return (
-    <Section title={t.specialists} lead={t.specialistsLead} actions={<Button icon={Plus} onClick={() => setEditing({})}>{t.addSpecialist}</Button>}>
+    <Section
+      title={t.specialists}
+      lead={t.specialistsLead}
+      actions={
+        <Button icon={Plus} onClick={() => setEditing({})}>
+          {t.addSpecialist}
+        </Button>
+      }
+    >
       <Loaded query={useSpecialists()}>
-        {(all) => <ul className="card rows">{all.map((each) => <Row key={each.id} specialist={each} onEdit={() => setEditing(each)} />)}</ul>}
+        {(all) => (
+          <ul className="card rows">
+            {all.map((each) => (
+              <Row key={each.id} specialist={each} onEdit={() => setEditing(each)} />
+            ))}
+          </ul>
+        )}
       </Loaded>
       {editing && <Editor specialist={editing} onClose={() => setEditing(null)} />}
     </Section>

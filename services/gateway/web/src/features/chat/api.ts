@@ -1,4 +1,10 @@
-import { keepPreviousData, useInfiniteQuery, useQuery, infiniteQueryOptions, queryOptions } from "@tanstack/react-query";
+import {
+  keepPreviousData,
+  useInfiniteQuery,
+  useQuery,
+  infiniteQueryOptions,
+  queryOptions,
+} from "@tanstack/react-query";
 import { api, unwrap, type Schemas } from "@/api/client";
 
 export type Conversation = Schemas["Conversation"];
@@ -16,7 +22,8 @@ export const pathOf = (novelId: string, id: string) => ({ novel_id: novelId, con
 export const useConversations = (novelId: string, q: string) =>
   useInfiniteQuery({
     queryKey: ["conversations", novelId, q],
-    queryFn: ({ pageParam: cursor }) => unwrap(api.GET(CONVERSATIONS, { params: { path: { novel_id: novelId }, query: { q, cursor } } })),
+    queryFn: ({ pageParam: cursor }) =>
+      unwrap(api.GET(CONVERSATIONS, { params: { path: { novel_id: novelId }, query: { q, cursor } } })),
     initialPageParam: "",
     getNextPageParam: ({ next }) => next,
     placeholderData: keepPreviousData,
@@ -34,7 +41,8 @@ export const conversationQuery = (novelId: string, id: string) =>
 export const messagesQuery = (novelId: string, id: string) =>
   infiniteQueryOptions({
     queryKey: ["conversation", novelId, id, "messages"],
-    queryFn: ({ pageParam: cursor }) => unwrap(api.GET(MESSAGES, { params: { path: pathOf(novelId, id), query: { latest: true, limit: 40, cursor } } })),
+    queryFn: ({ pageParam: cursor }) =>
+      unwrap(api.GET(MESSAGES, { params: { path: pathOf(novelId, id), query: { latest: true, limit: 40, cursor } } })),
     initialPageParam: undefined as number | undefined,
     getNextPageParam: ({ next }) => (next === null ? null : Number(next)),
     select: ({ pages }) => pages.toReversed().flatMap(({ items }) => items),

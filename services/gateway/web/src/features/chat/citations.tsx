@@ -35,22 +35,43 @@ export function PassageLink({ place, excerpt, className, chip, children }: LinkP
   const passage = { sceneId: place.scene_id, start: place.start, end: place.end, excerpt };
   const label = t.openPassage(placeName(novel, place.scene_id));
   return (
-    <a href={links.scene(novel.id, passage)} className={className} data-chip={chip} aria-label={chip && label} title={chip && excerpt ? `${excerpt}…` : label}
+    <a
+      href={links.scene(novel.id, passage)}
+      className={className}
+      data-chip={chip}
+      aria-label={chip && label}
+      title={chip && excerpt ? `${excerpt}…` : label}
       onClick={(event) => {
         if (event.ctrlKey || event.metaKey || event.shiftKey) return;
         event.preventDefault();
         open(passage);
-      }}>{children}</a>
+      }}
+    >
+      {children}
+    </a>
   );
 }
 
 function draw({ kind, place, excerpt }: Citation, piece: string, last: boolean): ReactNode {
   if (kind === "marker") {
     if (!last) return null;
-    return place ? <PassageLink place={place} excerpt={excerpt} className="chat-marker" chip={shortName(piece)} /> : <span className="chat-marker unverified" role="img" aria-label={t.noSource} data-chip={t.noSource} />;
+    return place ? (
+      <PassageLink place={place} excerpt={excerpt} className="chat-marker" chip={shortName(piece)} />
+    ) : (
+      <span className="chat-marker unverified" role="img" aria-label={t.noSource} data-chip={t.noSource} />
+    );
   }
-  if (place) return <PassageLink place={place} excerpt={excerpt} className="chat-citation">{piece}</PassageLink>;
-  return <span className="chat-unverified" title={t.notInTextWhy}>{piece}</span>;
+  if (place)
+    return (
+      <PassageLink place={place} excerpt={excerpt} className="chat-citation">
+        {piece}
+      </PassageLink>
+    );
+  return (
+    <span className="chat-unverified" title={t.notInTextWhy}>
+      {piece}
+    </span>
+  );
 }
 
 /** `citations` is null for text that has not been checked, whose markers lead nowhere yet. */
@@ -63,12 +84,22 @@ export function citationMarks(text: string, citations: Citation[] | null): TextM
     }));
   return citations.map((citation) => {
     const [start, end] = [toUtf16(text, citation.answer_start), toUtf16(text, citation.answer_end)];
-    if (citation.verified || citation.kind === "marker") return { start, end, render: (piece, last) => draw(citation, piece, last) };
+    if (citation.verified || citation.kind === "marker")
+      return { start, end, render: (piece, last) => draw(citation, piece, last) };
     // The warning goes after the closing quotation mark.
     return {
       start,
       end: /["”»’'」“]/.test(text.charAt(end)) ? end + 1 : end,
-      render: (piece, last) => <>{draw(citation, piece, last)}{last && <Badge tone="warn" title={t.notInTextWhy}>{t.notInText}</Badge>}</>,
+      render: (piece, last) => (
+        <>
+          {draw(citation, piece, last)}
+          {last && (
+            <Badge tone="warn" title={t.notInTextWhy}>
+              {t.notInText}
+            </Badge>
+          )}
+        </>
+      ),
     };
   });
 }

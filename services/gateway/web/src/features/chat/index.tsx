@@ -8,6 +8,8 @@ const t = strings({ en: { specialists: "Specialists" }, it: { specialists: "Spec
 export default {
   novelRoutes: [{ path: "chat/:conversationId?", page: () => import("./ChatPage") }],
   nav: [{ place: "novel", to: "chat", label: "Chat", icon: MessageSquareText, order: 10 }],
-  settings: [{ id: "specialists", label: t.specialists, icon: GraduationCap, order: 10, page: () => import("./Specialists") }],
+  settings: [
+    { id: "specialists", label: t.specialists, icon: GraduationCap, order: 10, page: () => import("./Specialists") },
+  ],
   problems,
 } satisfies Feature;

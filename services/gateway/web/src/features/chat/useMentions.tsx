@@ -17,7 +17,12 @@ export function useMentions(text: string, caret: number, replace: (start: number
   const q = match?.[1] ?? "";
   const found = useQuery({
     queryKey: ["world", novel.id, "mentions", q],
-    queryFn: () => unwrap(api.GET("/api/v1/novels/{novel_id}/entities", { params: { path: { novel_id: novel.id }, query: { q, limit: 8 } } })),
+    queryFn: () =>
+      unwrap(
+        api.GET("/api/v1/novels/{novel_id}/entities", {
+          params: { path: { novel_id: novel.id }, query: { q, limit: 8 } },
+        }),
+      ),
     enabled: !!match,
     placeholderData: keepPreviousData,
   });
@@ -40,9 +45,23 @@ export function useMentions(text: string, caret: number, replace: (start: number
   }
 
   const list = options.length > 0 && (
-    <ul id={id} role="listbox" aria-label={t.mentions} aria-busy={found.isPlaceholderData} className="popover plain-list chat-mentions" onPointerDown={(event) => event.preventDefault()}>
+    <ul
+      id={id}
+      role="listbox"
+      aria-label={t.mentions}
+      aria-busy={found.isPlaceholderData}
+      className="popover plain-list chat-mentions"
+      onPointerDown={(event) => event.preventDefault()}
+    >
       {options.map(({ id: key, name, aliases }, index) => (
-        <li key={key} id={`${id}-${index}`} role="option" aria-selected={index === at} className="menu-item" onClick={() => choose(name)}>
+        <li
+          key={key}
+          id={`${id}-${index}`}
+          role="option"
+          aria-selected={index === at}
+          className="menu-item"
+          onClick={() => choose(name)}
+        >
           <span className="serif">{name}</span>
           <span className="grow truncate small muted">{aliases.join(", ")}</span>
         </li>

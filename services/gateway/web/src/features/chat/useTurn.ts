@@ -76,7 +76,10 @@ export function useTurn({ novelId, id, asOf, messages, onCreated }: Options) {
     failedRetry: start.isError ? start.variables.retry : undefined,
     /** Rejects if the question was not accepted. */
     send: (question: Question, switchBack = false) =>
-      start.mutateAsync({ question, switchBack }, { onSuccess: () => id === NEW && created.current && onCreated(created.current) }),
+      start.mutateAsync(
+        { question, switchBack },
+        { onSuccess: () => id === NEW && created.current && onCreated(created.current) },
+      ),
     retry: (runId: string, switchBack = false) => start.mutate({ retry: runId, switchBack }),
   };
 }
