@@ -5,13 +5,14 @@ from typing import Any
 from fastapi import APIRouter
 
 from roomy_core import world
-from roomy_core.db import Row, Tx, delete, update
-from roomy_core.tables.manuscript import chapters
+from roomy_core.db import Row, Tx, delete, select, update
+from roomy_core.errors import NotFound
+from roomy_core.tables.manuscript import chapters, scenes
 from roomy_core.tables.world import entities, facts
 from roomy_gateway.deps import Caller
 from roomy_gateway.world import checks
 from roomy_gateway.world.reconciliation import accept_subjects
-from roomy_gateway.world.shapes import Fact, FactChange, FactDraft
+from roomy_gateway.world.shapes import EvidencePlace, Fact, FactChange, FactDraft
 
 router = APIRouter()
 
@@ -48,6 +49,17 @@ async def delete_fact(novel_id: str, fact_id: str, caller: Caller) -> None:
         await world.touch(tx, novel_id)
         await _leave_history(tx, await tx.get(facts, fact_id, novel_id=novel_id))
         await tx.run(delete(facts).filter_by(id=fact_id))
+
+
+@router.get("/facts/{fact_id}/evidence")
+async def get_evidence(novel_id: str, fact_id: str, caller: Caller) -> EvidencePlace:
+    """Where the quotation stands now, in code points of its scene's plain text."""
+    async with caller.read() as tx:
+        fact = await tx.get(facts, fact_id, facts.c.quote, facts.c.scene_id, novel_id=novel_id)
+        text = await tx.scalar(select(scenes, scenes.c.text).filter_by(id=fact.scene_id))
+    if not fact.quote or (start := (text or "").find(fact.quote)) < 0:
+        raise NotFound.of("evidence")
+    return EvidencePlace(scene_id=fact.scene_id, start=start, end=start + len(fact.quote))
 
 
 async def _leave_history(tx: Tx, fact: Row) -> None:

@@ -114,6 +114,12 @@ class Fact(Reply):
     origin: Origin
 
 
+class EvidencePlace(Reply):
+    scene_id: str
+    start: int
+    end: int
+
+
 class FactInStory(Fact):
     superseded: bool = Field(description="A written canon fact has replaced it")
     until_chapter_id: str | None = Field(description="The chapter from which its replacement holds")

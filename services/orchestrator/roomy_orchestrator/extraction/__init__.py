@@ -1,0 +1,1 @@
+"""Proposing entities and facts from the manuscript or a conversation, and summarising chapters."""
