@@ -33,3 +33,57 @@ class World:
 
     async def names(self, **params):
         return [entity["name"] for entity in (await self.read("/entities", **params))["items"]]
+
+    async def entity(self, name):
+        [found] = [each for each in (await self.read("/entities", q=name))["items"] if each["name"] == name]
+        return await self.read(f"/entities/{found['id']}")
+
+    async def proposals(self, **params):
+        return {each["entity"]["name"]: each for each in (await self.read("/proposals", **params))["items"]}
+
+    async def decide(self, action, entities=(), facts=()):
+        ids = {"entity_ids": [each["id"] for each in entities], "fact_ids": [each["id"] for each in facts]}
+        return await self.call("POST", "/proposals/decisions", 200, action=action, **ids)
+
+    async def summaries(self):
+        return [each["summary"] for each in (await self.read("/summaries"))["items"]]
+
+    async def rewrite(self, scene_id, text):
+        base = (await self.read(f"/scenes/{scene_id}"))["version_id"]
+        paragraphs = [{"spans": [{"text": each}]} for each in text.split("\n\n")]
+        await self.call("PUT", f"/scenes/{scene_id}/text", 200, base_version_id=base, paragraphs=paragraphs)
+
+    async def import_list(self, content, name="cast.csv", status=201):
+        data = content.encode() if isinstance(content, str) else content
+        return expect(await self.author.post(f"{self.path}/entities/import", files={"file": (name, data)}), status)
+
+    async def start_extraction(self, **body):
+        return (await self.call("POST", "/extractions", 202, **body))["run_id"]
+
+    async def extract(self, **body):
+        """The run's result."""
+        run_id = await self.start_extraction(**body)
+        assert (await self.author.watch(run_id)).outcome == "success"
+        return (await self.author.read(f"/runs/{run_id}"))["result"]
+
+
+def reading(*names, facts=(), summary="Things happen."):
+    """A model's reading of a passage. A name may be `(name, kind)`; a fact is `(about, text, quote[, related])`."""
+    pairs = [(name, "character") if isinstance(name, str) else name for name in names]
+    return {
+        "names": [{"name": name, "kind": kind} for name, kind in pairs],
+        "facts": [dict(zip(("about", "text", "quote", "related"), (*fact, ""), strict=False)) for fact in facts],
+    } | ({} if summary is None else {"summary": summary})
+
+
+def reader(readings, conflicts=()):
+    """A script for the provider: the reading whose key is in the passage, or an empty one."""
+
+    def script(request):
+        if request.schema_name == "world_conflicts":
+            return {"conflicts": [{"new": new, "canon": canon} for new, canon in conflicts]}
+        if request.schema_name is None:
+            return "The chapter in brief."
+        return next((reply for key, reply in readings.items() if key in request.last), reading())
+
+    return script

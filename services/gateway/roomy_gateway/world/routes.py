@@ -1,6 +1,16 @@
 from fastapi import APIRouter
 
-from roomy_gateway.world import dashboard, entities, extraction, facts, importing, merging, proposing, reconciliation, summaries
+from roomy_gateway.world import (
+    dashboard,
+    entities,
+    extraction,
+    facts,
+    importing,
+    merging,
+    proposing,
+    reconciliation,
+    summaries,
+)
 
 router = APIRouter(prefix="/novels/{novel_id}", tags=["world"])
 for part in (importing, entities, facts, merging, reconciliation, proposing, extraction, summaries, dashboard):

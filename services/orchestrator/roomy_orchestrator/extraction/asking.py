@@ -36,7 +36,9 @@ class Task:
         # Some providers are shown the schema in the prompt.
         spent = estimate_tokens(instructions + orjson.dumps(schema).decode()) + 4 * TAG_TOKENS
         if (room := limits.input_tokens - spent) < _FEWEST_TOKENS:
-            raise Invalid("window_too_small", "The model for the `structure` scope holds too little text to read a novel.")
+            raise Invalid(
+                "window_too_small", "The model for the `structure` scope holds too little text to read a novel."
+            )
         return cls(name, instructions, schema, min(room, _MOST_TOKENS))
 
     @property
@@ -50,7 +52,9 @@ class Task:
 
 def reading_task(source: str, language: str, limits: Limits) -> Task:
     """`source` is `passage` or `conversation`."""
-    facts = min(max(1, (limits.output_tokens - _TOKENS_FOR_THE_REST) // _TOKENS_PER_FACT), 3 if limits.small_model else 15)
+    facts = min(
+        max(1, (limits.output_tokens - _TOKENS_FOR_THE_REST) // _TOKENS_PER_FACT), 3 if limits.small_model else 15
+    )
 
     # A small model's server enforces the bounds, which keep it from running on until it is cut off.
     def text(most: int) -> dict[str, Any]:
@@ -79,7 +83,7 @@ def conflicts_task(limits: Limits) -> Task:
 
 
 def cut(text: str, tokens: int) -> list[tuple[int, int]]:
-    """Offsets of pieces that fit. Each is decided by the text before it, so an edit leaves earlier ones as they were."""
+    """Offsets of pieces that fit. An edit leaves the pieces before it as they were."""
     spans, start = [], 0
     while start < len(text):
         fitting = len(text[start : start + 3 * tokens].encode()[: 3 * tokens - 3].decode(errors="ignore"))

@@ -41,7 +41,7 @@ async def _plan(run: Run, task: Task) -> tuple[list[Any], list[JobRequest]]:
         )
         named = await tx.all(select(entities, entities.c.id, entities.c.name).where(entities.c.id.in_(concerned)))
     replaced = {row.supersedes_id for row in rows if row.status == "canon"}
-    new, canon = defaultdict(list), defaultdict(list)
+    new, canon = defaultdict[str, list[Row]](list), defaultdict[str, list[Row]](list)
     for row in rows:
         if row.id not in replaced:
             (canon if row.status == "canon" else new)[row.entity_id].append(row)

@@ -68,7 +68,11 @@ async def _plan(run: Run, task: Task) -> tuple[dict[str, Any], list[JobRequest]]
 
     for at in range(0, len(unread), _SCENES_AT_ONCE):
         async with run.read() as tx:
-            rows = await tx.all(select(scenes, *scenes.c["id", "revision", "text"]).where(scenes.c.id.in_(unread[at : at + _SCENES_AT_ONCE])))
+            rows = await tx.all(
+                select(scenes, *scenes.c["id", "revision", "text"]).where(
+                    scenes.c.id.in_(unread[at : at + _SCENES_AT_ONCE])
+                )
+            )
         await asyncio.to_thread(add, sorted(rows, key=lambda row: order[row.id]))
     # An edit that was undone, or that only cut the end of a scene, leaves nothing to read.
     if settled := note["scenes"].keys() - {passage[0] for passage in note["passages"]}:

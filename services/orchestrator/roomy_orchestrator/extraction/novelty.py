@@ -12,7 +12,9 @@ _NEGATIONS = frozenset({"not", "never", "no", "t", "non", "mai"})
 
 def gist(text: str, name: str) -> frozenset[str]:
     own = re.findall(r"\w+", fold(name))
-    return frozenset(word for word in re.findall(r"\w+", fold(text)) if word not in own and not _LIGHT_WORDS.fullmatch(word))
+    return frozenset(
+        word for word in re.findall(r"\w+", fold(text)) if word not in own and not _LIGHT_WORDS.fullmatch(word)
+    )
 
 
 def is_new(fact: NewFact, name: str, stored: Iterable[Row]) -> bool:

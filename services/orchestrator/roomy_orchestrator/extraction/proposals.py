@@ -44,8 +44,12 @@ class Proposer:
         self._current_at = None
         new, ids = self._resolve(findings.names)
         about = facts.c.entity_id.in_(set(ids.values()))
-        stored = await tx.all(select(facts, *_STORED).where(about | (facts.c.scene_id == scene_id) if scene_id else about))
-        claims = [(claim, self._fact(claim, ids, evidence, scene_id)) for claim in findings.claims if claim.about in ids]
+        stored = await tx.all(
+            select(facts, *_STORED).where(about | (facts.c.scene_id == scene_id) if scene_id else about)
+        )
+        claims = [
+            (claim, self._fact(claim, ids, evidence, scene_id)) for claim in findings.claims if claim.about in ids
+        ]
         fresh = await asyncio.to_thread(_fresh, claims, stored)
         if new or fresh:
             await world.add_entities(tx, self._novel_id, new, fresh)

@@ -48,11 +48,11 @@ class Register:
     def find(self, name: Name) -> Known | None:
         """An entity's own name or alias, else the first name of one character and no other."""
         key = _key(name.text)
-        exact = [*self._named.get(key, ()), *self._called.get(key, ())]
+        exact: list[Known] = [*self._named.get(key, ()), *self._called.get(key, ())]
         # The author may have rejected a duplicate, and kept the entity that has its name as an alias.
         if standing := [entity for entity in exact if not entity.rejected]:
-            if named := [entity for entity in self._named.get(key, ()) if not entity.rejected]:
-                return min(named, key=lambda entity: entity.kind != name.kind)
+            if named := [entity for entity in standing if entity in self._named.get(key, [])]:
+                return next((entity for entity in named if entity.kind == name.kind), named[0])
             if len(standing) == 1:
                 return standing[0]
         if exact:

@@ -22,7 +22,9 @@ async def extraction(run: Run) -> Save:
     notes: Notes = {}
     if conversation_id := run.input.get("conversation_id"):
         with run.step("reading"):
-            results = await read_conversation(run, asking.reading_task("conversation", language, limits), conversation_id)
+            results = await read_conversation(
+                run, asking.reading_task("conversation", language, limits), conversation_id
+            )
     else:
         with run.step("reading"):
             results = await read_manuscript(run, asking.reading_task("passage", language, limits))
