@@ -791,6 +791,26 @@ export interface paths {
         patch: operations["update_fact"];
         trace?: never;
     };
+    "/api/v1/novels/{novel_id}/facts/{fact_id}/evidence": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Evidence
+         * @description Where the quotation stands now, in code points of its scene's plain text.
+         */
+        get: operations["get_evidence"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/novels/{novel_id}/entities/{entity_id}/merge": {
         parameters: {
             query?: never;
@@ -885,6 +905,43 @@ export interface paths {
          * @description It waits in reconciliation, tied to no chapter. Proposing it again gives the same fact.
          */
         post: operations["propose_sentence"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/novels/{novel_id}/extractions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Start Extraction
+         * @description Proposes entities and facts, and summarises chapters. It reads only what no earlier run has read.
+         */
+        post: operations["start_extraction"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/novels/{novel_id}/extractions/unread": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Unread */
+        get: operations["get_unread"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -1896,6 +1953,23 @@ export interface components {
             kind: "character" | "place" | "object" | "group" | "plot";
             /** Name */
             name: string;
+        };
+        /** EvidencePlace */
+        EvidencePlace: {
+            /** Scene Id */
+            scene_id: string;
+            /** Start */
+            start: number;
+            /** End */
+            end: number;
+        };
+        /** ExtractionRequest */
+        ExtractionRequest: {
+            /**
+             * Conversation Id
+             * @description Left out, the manuscript is read
+             */
+            conversation_id?: string | null;
         };
         /** Fact */
         Fact: {
@@ -3230,6 +3304,21 @@ export interface components {
              * @description Left out, it lasts until it is revoked.
              */
             days?: number | null;
+        };
+        /** Unread */
+        Unread: {
+            /**
+             * Scenes
+             * @description New or changed since extraction last read them
+             */
+            scenes: number;
+            /** Words */
+            words: number;
+            /**
+             * Summaries
+             * @description Chapters whose summary is missing or out of date
+             */
+            summaries: number;
         };
         /** Unsaved */
         Unsaved: {
@@ -5259,6 +5348,38 @@ export interface operations {
             };
         };
     };
+    get_evidence: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                novel_id: string;
+                fact_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EvidencePlace"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     merge_entities: {
         parameters: {
             query?: never;
@@ -5427,6 +5548,75 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["ProposedSentence"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    start_extraction: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat with the same key gets the first request's run. */
+                "idempotency-key"?: string | null;
+            };
+            path: {
+                novel_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["ExtractionRequest"] | null;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Accepted"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_unread: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                novel_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Unread"];
                 };
             };
             /** @description An RFC 9457 problem */
