@@ -2,6 +2,8 @@ from contextlib import AsyncExitStack
 
 import pytest
 
+from roomy_cli.together import together
+from roomy_core.bus import LocalBus
 from roomy_gateway import service
 from roomy_gateway.settings import GatewaySettings
 from tests.support.author import Author, expect
@@ -30,3 +32,11 @@ async def colleague(author):
     async with Author(author.url, expect(joined, 201)["token"]) as client:
         client.member_id = (await client.read("/workspace/members"))["items"][1]["id"]
         yield client
+
+
+@pytest.fixture(scope="module")
+async def installation(new_database, dialect, routes_file):
+    """A database and services that no other module shares, for tests that make up rows or leave a mess."""
+    db = await new_database(dialect)
+    async with together(db, LocalBus(), runs_per_minute=0, routes=routes_file) as url:
+        yield url, db

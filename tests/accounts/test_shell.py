@@ -14,7 +14,7 @@ from roomy_core.telemetry import tracing
 from roomy_gateway import app, service
 from roomy_gateway.assets import browser_app
 from roomy_gateway.settings import GatewaySettings
-from tests.support.author import Author, expect
+from tests.support.author import Author, eventually, expect
 from tests.support.session import session_of
 
 pytestmark = pytest.mark.parametrize("dialect", ["sqlite"], indirect=True)
@@ -132,8 +132,7 @@ async def test_overload_is_refused_at_once_and_one_workspace_takes_only_half(gat
         assert (first, second) == (100, 100)
         assert (throttled.status_code, throttled.headers["retry-after"]) == (429, "1")
         assert (expect(full, 503)["code"], full.headers["retry-after"]) == ("overloaded", "1")
-    while REGISTRY.get_sample_value("roomy_http_open_requests", {"kind": "request"}):
-        await asyncio.sleep(0.01)
+    await eventually(lambda: not REGISTRY.get_sample_value("roomy_http_open_requests", {"kind": "request"}))
     async with Author(url, author.token) as later:
         expect(await later.get("/session"), 200)
 
@@ -146,8 +145,6 @@ async def test_spans_and_metrics_name_the_route_and_hold_no_query(gateway, autho
     async with Author(await gateway(), author.token) as client:
         await client.delete("/tokens/x?q=murderer", headers={"traceparent": f"00-{'1' * 32}-{'2' * 16}-01"})
     assert REGISTRY.get_sample_value("roomy_http_request_duration_seconds_count", labels) == before + 1
-    while not spans.get_finished_spans():
-        await asyncio.sleep(0.01)
-    [span] = spans.get_finished_spans()
+    [span] = await eventually(spans.get_finished_spans)
     assert (span.name, span.context.trace_id) == (f"DELETE {labels['route']}", int("1" * 32, 16))
     assert "murderer" not in span.to_json()

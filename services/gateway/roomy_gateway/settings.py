@@ -32,7 +32,8 @@ class GatewaySettings(ServiceSettings):
     personal: bool = False
     # Per workspace; 0 is no limit.
     runs_per_minute: int = 60
-    runs_in_progress: int = 0
+    # Unset, it is a third of the runs a minute.
+    runs_in_progress: int | None = None
     credits: bool = False
     # Per replica. One workspace may hold half of either.
     max_requests: int = Field(1024, ge=2)

@@ -2,13 +2,13 @@
 
 from contextlib import suppress
 
-from sqlalchemy.exc import IntegrityError
-
 from roomy_core.accounts import add_credential, hash_secret
 from roomy_core.db import Database, Tx, delete, select, update
+from roomy_core.errors import Conflict
 from roomy_core.ids import new_id
 from roomy_core.tables.accounts import credentials, members, users, workspaces
-from roomy_gateway.accounts.people import add_member, lock_workspace
+from roomy_gateway.accounts.people import add_member
+from roomy_gateway.runs.ending import lock_workspace
 
 FIRST_WORKSPACE = "00000000-0000-7000-8000-000000000001"
 FIRST_OWNER = "bootstrap"
@@ -17,7 +17,7 @@ TOKEN_NAME = "ROOMY_BOOTSTRAP_TOKEN"
 
 async def ensure_first_owner(db: Database, token: str) -> None:
     """Safe when several replicas start together. A new token replaces the old one and ends its sessions."""
-    with suppress(IntegrityError):
+    with suppress(Conflict):
         async with db.write(FIRST_WORKSPACE) as tx:
             if not await tx.first(select(workspaces).filter_by(id=FIRST_WORKSPACE)):
                 await tx.add(workspaces, {"id": FIRST_WORKSPACE, "name": "Roomy"})

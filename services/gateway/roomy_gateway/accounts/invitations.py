@@ -13,9 +13,10 @@ from roomy_core.errors import Conflict, NotFound
 from roomy_core.ids import new_id
 from roomy_core.tables.accounts import invitation_links, invitations, members
 from roomy_core.tables.schema import now
-from roomy_gateway.accounts.people import add_member, lock_workspace
+from roomy_gateway.accounts.people import add_member
 from roomy_gateway.accounts.shapes import Membership, Role, Secret
 from roomy_gateway.deps import AccountHolder, Owner
+from roomy_gateway.runs.ending import lock_workspace
 from roomy_gateway.schemas import Body, Page, Reply
 
 router = APIRouter()

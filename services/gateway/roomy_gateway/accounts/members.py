@@ -7,10 +7,11 @@ from fastapi import APIRouter, Response
 from roomy_core.db import Row, Tx, delete, select, update
 from roomy_core.errors import Conflict
 from roomy_core.tables.accounts import invitations, members, users
-from roomy_gateway.accounts.people import forget_if_homeless, lock_workspace
+from roomy_gateway.accounts.people import forget_if_homeless
 from roomy_gateway.accounts.sessions import move_on
 from roomy_gateway.accounts.shapes import Role
 from roomy_gateway.deps import Caller, Owner, require_owner
+from roomy_gateway.runs.ending import lock_workspace
 from roomy_gateway.schemas import Body, Page, Reply
 
 router = APIRouter(prefix="/workspace/members")

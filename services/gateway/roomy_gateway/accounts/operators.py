@@ -1,5 +1,6 @@
 """What an operator can do about people and workspaces. None of it shows an author's work."""
 
+from dataclasses import replace
 from typing import Annotated
 
 import sqlalchemy as sa
@@ -56,4 +57,4 @@ async def erase_any_workspace(caller: Operator, workspace_id: str, confirmation:
     """For a workspace whose owners have gone."""
     async with caller.read() as tx:
         await tx.get(workspaces, workspace_id)
-    await erase(caller.gateway, workspace_id, confirmation.name)
+    await erase(replace(caller, workspace_id=workspace_id), confirmation.name)

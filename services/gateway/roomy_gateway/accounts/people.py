@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from sqlalchemy import bindparam
 
 from roomy_core.db import Row, Tx, delete, select
-from roomy_core.errors import NotFound
 from roomy_core.ids import new_id
 from roomy_core.tables.accounts import members, memberships, users, workspaces
 
@@ -18,12 +17,6 @@ _OF_USER = (
 
 async def memberships_of(tx: Tx, user_id: str) -> Sequence[Row]:
     return await tx.all(_OF_USER, user_id=user_id)
-
-
-async def lock_workspace(tx: Tx) -> None:
-    """For a change that depends on a count, such as of the owners who would be left."""
-    if not await tx.first(select(workspaces).filter_by(id=tx.workspace_id).with_for_update(key_share=True)):
-        raise NotFound.of("workspace")
 
 
 async def add_member(tx: Tx, user_id: str, role: str) -> str:

@@ -9,13 +9,16 @@ from pydantic import Field
 from roomy_core.db import delete, select, update
 from roomy_core.errors import Forbidden, Invalid
 from roomy_core.ids import new_id
+from roomy_core.proto.router_admin_pb2 import GetRoutesRequest
+from roomy_core.proto.router_admin_pb2_grpc import RouterAdminStub
 from roomy_core.tables.accounts import members, users, workspaces
 from roomy_gateway.accounts.bootstrap import FIRST_WORKSPACE, ensure_first_owner
 from roomy_gateway.accounts.people import add_workspace, forget_if_homeless, memberships_of
 from roomy_gateway.accounts.sessions import move_on
 from roomy_gateway.accounts.shapes import Membership, Name
-from roomy_gateway.deps import AccountHolder, Caller, Gateway, Owner
-from roomy_gateway.schemas import Body, Reply
+from roomy_gateway.deps import AccountHolder, Caller, Owner, Principal
+from roomy_gateway.runs.ending import ending_runs
+from roomy_gateway.schemas import Body, Page, Reply
 
 router = APIRouter()
 
@@ -25,6 +28,12 @@ class Workspace(Reply):
     name: str
     allowed_providers: list[str] | None
     created_at: datetime
+
+
+class AllowableProvider(Reply):
+    name: str
+    label: str
+    aggregator: bool = Field(description="It passes calls on, and only to the other providers that are allowed.")
 
 
 class WorkspaceName(Body):
@@ -68,9 +77,21 @@ async def change_workspace(caller: Owner, change: WorkspaceChange) -> Workspace:
         return Workspace.model_validate(await tx.get(workspaces, caller.workspace_id))
 
 
-async def erase(gateway: Gateway, workspace_id: str, name: str) -> None:
+@router.get("/workspace/providers")
+async def list_allowable_providers(caller: Caller) -> Page[AllowableProvider]:
+    """The providers that this installation could send text to, directly or through an aggregator."""
+    peer = caller.gateway.router
+    with peer.errors():
+        routes = await RouterAdminStub(peer.channel).GetRoutes(GetRoutesRequest(), metadata=peer.metadata(), timeout=5)
+    aggregated = any(each.usable and each.aggregator for each in routes.providers)
+    reachable = (each for each in routes.providers if each.usable or (aggregated and each.hosted))
+    return Page(items=[AllowableProvider.model_validate(each) for each in reachable])
+
+
+async def erase(caller: Principal, name: str) -> None:
     """Every scoped table hangs from the workspace's row, so deleting that leaves nothing."""
-    async with gateway.db.write(workspace_id) as tx:
+    gateway, workspace_id = caller.gateway, caller.workspace_id
+    async with ending_runs(caller) as tx:
         if (await tx.get(workspaces, workspace_id)).name != name:
             raise Invalid("wrong_name", "Give the workspace's exact name to erase it.")
         user_ids = [row.user_id for row in await tx.all(select(members, members.c.user_id))]
@@ -84,5 +105,5 @@ async def erase(gateway: Gateway, workspace_id: str, name: str) -> None:
 @router.post("/workspace/erase", status_code=204)
 async def erase_workspace(caller: Owner, confirmation: WorkspaceName, response: Response) -> None:
     """Deletes everything in it, for good. A browser moves on to another of the user's workspaces, if it can."""
-    await erase(caller.gateway, caller.workspace_id, confirmation.name)
+    await erase(caller, confirmation.name)
     await move_on(caller, response)
