@@ -112,7 +112,7 @@ class Layout:
 
         before = [(chapter.id, [scene.id for scene in chapter.scenes]) for chapter in self._outline]
         shift = Shift(before, [(chapter.id, chapter.scenes) for chapter in self.chapters], self.parents)
-        await follow(self.tx, self.novel_id, self._outline, shift)
+        affected = await follow(self.tx, self.novel_id, self._outline, shift)
 
         gone = [str(key) for key in self._stored_scenes if key not in scene_rows]
         await self._delete(gone, [key for key in self._stored_chapters if key not in chapter_rows])
@@ -121,7 +121,7 @@ class Layout:
         moved = {
             str(row["scene"]) for row in altered if row["chapter_id"] != self._stored_scenes[row["scene"]]["chapter_id"]
         }
-        return await recheck_evidence(self.tx, self.novel_id, self._written | moved | set(gone))
+        return await recheck_evidence(self.tx, self.novel_id, self._written | affected | moved | set(gone))
 
     async def _fill(self) -> None:
         """There is always somewhere to write."""

@@ -16,13 +16,17 @@ from roomy_gateway.novels.readers import Shift
 BEFORE_THE_START = "start"
 
 
-async def follow(tx: Tx, novel_id: str, before: list[OutlineChapter], shift: Shift) -> None:
+async def follow(tx: Tx, novel_id: str, before: list[OutlineChapter], shift: Shift) -> set[str]:
+    """Returns the scenes of the chapters whose facts moved, since a fact with evidence may belong earlier."""
+    affected: set[str] = set()
     await _move_readers(tx, novel_id, {chapter.id for chapter in before}, shift)
     for chapter in before:
         # With no later chapter the reference stays as it is, and so stays hidden from every first reader.
         if (mark := shift.mark(chapter.id)) not in (None, chapter.id):
             await repoint_chapter(tx, novel_id, chapter.id, mark)
+            affected.update(scene.id for scene in chapter.scenes)
     await _move_summaries(tx, novel_id, before, shift)
+    return affected
 
 
 async def _move_readers(tx: Tx, novel_id: str, known: set[str], shift: Shift) -> None:
