@@ -53,7 +53,10 @@ async def test_the_model_is_told_the_conversation_so_far(chat, provider):
     provider.script = lambda _: direct("La figlia del guardiano.")
     await chat.ask("Chi è Vittoria?")
     await chat.ask("E lei che fa?")
-    assert provider.requests[1].messages[1:3] == [("user", "Chi è Vittoria?"), ("assistant", "La figlia del guardiano.")]
+    assert provider.requests[1].messages[1:3] == [
+        ("user", "Chi è Vittoria?"),
+        ("assistant", "La figlia del guardiano."),
+    ]
 
 
 async def test_deleting_ends_the_answer_in_progress_and_leaves_the_novel(author, novel, chat, provider):
