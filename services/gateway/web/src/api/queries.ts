@@ -18,7 +18,7 @@ export const queryClient = new QueryClient({
     queries: { networkMode: "always", staleTime: 5_000, retry: (failures, error) => failures < 2 && transient(error) },
     mutations: { networkMode: "always" },
   },
-  queryCache: new QueryCache({ onError: noticeLostSession }),
+  queryCache: new QueryCache({ onError: noticeLostSession, onSuccess: () => lostSession.set(null) }),
   mutationCache: new MutationCache({
     // No failure is silent: a mutation shows its own error, or gets a toast.
     onError(error, _variables, _context, mutation) {

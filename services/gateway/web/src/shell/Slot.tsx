@@ -1,7 +1,14 @@
-import { createElement, Suspense } from "react";
+import { Component, createElement, Suspense, type ReactNode } from "react";
 import { useSession } from "@/api/session";
 import type { Lazy, Slots } from "./feature";
 import { collect, componentOf, offered } from "./registry";
+
+/** What one feature adds cannot take down another's page, for instance when a rollout has removed its code. */
+class Contained extends Component<{ children: ReactNode }> {
+  state = { failed: false };
+  static getDerivedStateFromError = () => ({ failed: true });
+  render = () => !this.state.failed && <Suspense>{this.props.children}</Suspense>;
+}
 
 export function Slot<Name extends keyof Slots>({ name, ...props }: { name: Name } & Slots[Name]) {
   const entries = offered(
@@ -9,6 +16,6 @@ export function Slot<Name extends keyof Slots>({ name, ...props }: { name: Name 
     useSession(),
   );
   return entries.map((entry, index) => (
-    <Suspense key={index}>{createElement(componentOf(entry.component as Lazy), props)}</Suspense>
+    <Contained key={index}>{createElement(componentOf(entry.component as Lazy), props)}</Contained>
   ));
 }

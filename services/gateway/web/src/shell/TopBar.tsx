@@ -1,9 +1,9 @@
 import { ChevronsUpDown, Library, NotebookPen, Settings2 } from "lucide-react";
 import { Link, NavLink, useMatch, useNavigate } from "react-router";
 import { useNovels } from "@/api/novels";
-import { useSession } from "@/api/session";
+import { activateNovel, useSession } from "@/api/session";
 import { common } from "@/i18n";
-import { Menu, MenuItem } from "@/ui";
+import { Menu, MenuItem, toastError } from "@/ui";
 import { links } from "./links";
 import { collect, offered } from "./registry";
 import { useSettingsSections } from "./Settings";
@@ -21,8 +21,8 @@ export function TopBar() {
     collect((feature) => feature.nav),
     session,
   );
-  return (
-    <header className="top-bar">
+  const choose = (id: string) => id === here?.novelId ? activateNovel(id).catch(toastError) : navigate(links.novel(id, here?.tool));
+return ( <header className="top-bar">
       <div className="row tight top-bar-start">
         <Link to={links.library} className="brand" title={t.library}>
           <img src="/icon.svg" alt="" width={26} height={26} />
@@ -40,7 +40,7 @@ export function TopBar() {
             }
           >
             {novels.map(({ id, title }) => (
-              <MenuItem key={id} checked={id === novel?.id} onSelect={() => navigate(links.novel(id, here?.tool))}>
+              <MenuItem key={id} checked={id === novel?.id} onSelect={() => choose(id)}>
                 <span className="serif">{title}</span>
               </MenuItem>
             ))}

@@ -94,7 +94,20 @@ function render(source: string, marks: TextMark[]): ReactNode {
     }
   }
 
-  return all(markdown.lexer(source));
+  try {
+    return all(markdown.lexer(source));
+  } catch {
+    // A model stuck in a loop can nest quotations deeper than the stack.
+    return <p>{source}</p>;
+  }
+}
+
+/** Closes emphasis that is still being written, so that its asterisks do not flash by. */
+function closeEmphasis(text: string): string {
+  const open = /(?<=^|[\s(“«"])(\*{1,3})([^\s*][^*\n]*)?(\**)$/.exec(text);
+  if (!open) return text;
+  const [, stars, words] = open;
+  return text.slice(0, open.index) + (words ? stars + words.trimEnd() + stars : "");
 }
 
 interface Props {
@@ -108,8 +121,7 @@ interface Props {
 export const ModelText = memo(function ModelText({ text, marks = [], streaming, className }: Props) {
   return (
     <div className={cx("prose model-text", streaming && "streaming", className)} dir="auto">
-      {render(
-        text,
+      {render(streaming ? closeEmphasis(text) : text,
         marks.toSorted((a, b) => a.start - b.start),
       )}
     </div>

@@ -69,7 +69,10 @@ export function Conversation({ id, box, about, onAbout, onCreated, before, after
 
   const last = messages.at(-1);
   const underWay = turn.starting || !!turn.run;
-  const retryLast = underWay || !last?.run_id ? undefined : () => turn.retry(last.run_id ?? "");
+  const question = turn.lastQuestion;
+  // A stopped answer may be followed by a retry that gave none.
+  const unanswered = last === question || (last?.status === "stopped" && last.run_id !== question?.run_id);
+  const retryLast = underWay || !question?.run_status ? undefined : () => turn.retry(question.run_id ?? "");
   const gone = hasCode(history.error, "conversation_not_found");
   return (
     <section className="chat-main">
@@ -115,12 +118,12 @@ export function Conversation({ id, box, about, onAbout, onCreated, before, after
                 key={message.id}
                 conversationId={id}
                 message={message}
-                latest={message === last}
-                onRetry={message === last && message.status === "stopped" ? retryLast : undefined}
+                latest={message === last && !unanswered}
+                onRetry={message === last && message.status === "stopped" && !unanswered ? retryLast : undefined}
               />
             ),
           )}
-          {last?.role === "user" && !underWay && <Unanswered question={last} onRetry={retryLast} />}
+          {question && unanswered && !underWay && <Unanswered question={question} onRetry={retryLast} />}
           {turn.unsaved && <Asked text={turn.unsaved.text} options={turn.unsaved} />}
           {underWay && <LiveAnswer run={turn.starting ? null : turn.run} />}
           {gone ? (

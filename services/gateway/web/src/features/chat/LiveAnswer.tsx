@@ -1,5 +1,6 @@
 import { StatusLine, Waiting, type Run } from "@/runs";
 import { ModelText, useSmoothText } from "@/text";
+import { ErrorNotice } from "@/ui";
 import { citationMarks, withoutHalfMarker } from "./citations";
 import { Opinions, useSpecialistName } from "./Opinions";
 import { t } from "./strings";
@@ -11,8 +12,8 @@ export function LiveAnswer({ run }: { run: Run | null }) {
   const nameOf = useSpecialistName();
   const text = withoutHalfMarker(useSmoothText(run?.text ?? ""));
   const opinions = run?.agents.map((agent) => ({ ...agent, specialist: agent.name, name: nameOf(agent.name) }));
-  return (
-    <article className="chat-answer" aria-label={t.editor} aria-busy>
+  if (run?.error) return <ErrorNotice error={run.error} />;
+ return ( <article className="chat-answer" aria-label={t.editor} aria-busy>
       <Opinions opinions={opinions ?? []} />
       {text ? (
         <ModelText text={text} marks={citationMarks(text, null)} streaming={run?.active} />

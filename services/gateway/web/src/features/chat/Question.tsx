@@ -31,7 +31,7 @@ export const Asked = memo(function Asked({ text, options }: { text: string; opti
 /** In place of the answer to a question whose run failed or was stopped. */
 export function Unanswered({ question, onRetry }: { question: Message; onRetry?: () => void }) {
   const { run_id, run_status, error_code, error_detail } = question;
-  const retry = run_status && onRetry && (
+  const retry = onRetry && (
     <Button small icon={RotateCcw} onClick={onRetry}>
       {common.retry}
     </Button>

@@ -1,6 +1,6 @@
 import { createContext, use, type ReactNode } from "react";
 import type { Schemas } from "@/api/client";
-import { useNovel } from "@/api/novels";
+import { chapterOfScene, useNovel } from "@/api/novels";
 import { links } from "@/shell";
 import { toUtf16, type TextMark } from "@/text";
 import { Badge } from "@/ui";
@@ -33,12 +33,13 @@ export function PassageLink({ place, excerpt, className, chip, children }: LinkP
   const novel = useNovel();
   const open = use(OpenPassage);
   const passage = { sceneId: place.scene_id, start: place.start, end: place.end, excerpt };
+  // Chapters may have been renumbered since the answer was written.
+  const number = chip && chapterOfScene(novel, place.scene_id)?.number;
   const label = t.openPassage(placeName(novel, place.scene_id));
   return (
     <a
       href={links.scene(novel.id, passage)}
-      className={className}
-      data-chip={chip}
+      className={className} data-chip={number ? t.shortChapter(String(number)) : chip}
       aria-label={chip && label}
       title={chip && excerpt ? `${excerpt}…` : label}
       onClick={(event) => {

@@ -3,7 +3,7 @@ import { useRef, useState } from "react";
 import { api, unwrap } from "@/api/client";
 import { ApiError, hasCode } from "@/api/problems";
 import { refresh } from "@/api/queries";
-import { activateNovel } from "@/api/session";
+import { activateNovel, novelChosen } from "@/api/session";
 import { isOpen, useRun } from "@/runs";
 import { CONVERSATION, CONVERSATIONS, MESSAGES, NEW, pathOf, type Message, type Question } from "./api";
 
@@ -50,7 +50,7 @@ export function useTurn({ novelId, id, asOf, messages, onCreated }: Options) {
   const start = useMutation({
     meta: { inline: true },
     async mutationFn(what: { question?: Question; retry?: string; switchBack?: boolean }) {
-      if (what.switchBack) await activateNovel(novelId);
+      await (what.switchBack ? activateNovel(novelId) : novelChosen());
       if (what.question) return post(what.question);
       return unwrap(api.POST("/api/v1/runs/{run_id}/retry", { params: { path: { run_id: what.retry ?? "" } } }));
     },
@@ -64,10 +64,9 @@ export function useTurn({ novelId, id, asOf, messages, onCreated }: Options) {
   if (accepted && messages.some(({ run_id }) => run_id === accepted.runId)) setAccepted(null);
   const last = messages.findLast(({ role }) => role === "user");
   const open = last?.run_status && isOpen({ status: last.run_status }) ? last.run_id : null;
-  const run = useRun(accepted?.runId ?? open, { onEnd: reload });
+  const run = useRun(accepted?.runId ?? open, { onEnd: () => reload().then(() => setAccepted((now) => (now === accepted ? null : now))) });
 
-  return {
-    run,
+  return { run, lastQuestion: last,
     busy: start.isPending || !!run?.active,
     starting: start.isPending,
     /** The question, until the saved messages hold it. */
