@@ -1,8 +1,10 @@
 import asyncio
 import re
+import time
 
 from playwright.async_api import expect
 
+from roomy_core import events
 from tests.browser.chatting import STORY, answers, box, direct, finished, open_chat, questions, send
 from tests.support.browser import PHONE, screenshots
 from tests.support.provider import Reply
@@ -135,6 +137,10 @@ async def test_a_failed_or_stopped_answer_is_retried_without_retyping(page, auth
     await expect(page.get_by_text("Stopped", exact=True)).to_be_visible()
     await expect(answers(page)).to_have_text("He never says.")
 
+    provider.script = lambda _: Reply(status=401)
+    await page.get_by_role("button", name="Try again").click()
+    await expect(page.get_by_role("alert")).to_contain_text("did not accept the key")
+
     provider.script = lambda _: direct("Nobody knows.")
     await page.get_by_role("button", name="Try again").click()
     await expect(answers(page).last).to_have_text("Nobody knows.")
@@ -217,3 +223,28 @@ async def test_a_first_reader_is_asked_about_a_selection_and_a_name_on_a_phone(n
     await screenshots(page, "chat-drawer")
     await page.get_by_role("link", name="New chat").click()
     await expect(questions(page)).to_have_count(0)
+
+
+async def test_the_trial_models_download_is_shown_with_a_notice(page, author, provider):
+    provider.script = lambda _: Reply(hold_at=0)
+    call = {
+        "id": "1",
+        "scope": "chat",
+        "role": "supervisor",
+        "provider": "trial",
+        "model": "small",
+        "status": "running",
+    }
+    told = [
+        events.started("run", "thread"),
+        events.custom("llm_call", call | {"started_at": time.time()}),
+        events.custom("waiting", {"reason": "download", "done": 150_000_000, "total": 600_000_000}),
+    ]
+    body = b"".join(events.encode(1, number, event) for number, event in enumerate(told))
+    await page.route("**/events", lambda route: route.fulfill(content_type="text/event-stream", body=body))
+    await open_chat(page, author)
+    await send(page, "Who is Mara?")
+    await expect(page.get_by_role("progressbar", name="Downloading")).to_have_attribute("aria-valuenow", "25")
+    await expect(page.get_by_text("150 of 600 MB")).to_be_visible()
+    await expect(page.get_by_text("small trial model")).to_be_visible()
+    await screenshots(page, "chat-download")

@@ -54,6 +54,7 @@ addProblemTexts({
     invalid_character: "Il testo contiene un carattere che non si può salvare. Toglilo e riprova.",
     not_signed_in: "La sessione è scaduta. Accedi di nuovo.",
     workspace_changed: "Questo browser è passato a un altro spazio di lavoro. Ricarica la pagina.",
+    concurrent_change: "Qualcosa è cambiato nello stesso momento. Riprova.",
     owner_only: "Può farlo solo chi possiede questo spazio di lavoro.",
     operator_only: "Può farlo solo chi gestisce questa installazione.",
     upload_too_large: "Il file è troppo grande: il limite è 100 MB.",

@@ -6,7 +6,7 @@ export type Session = Schemas["Session"];
 
 export const sessionQuery = queryOptions({
   queryKey: ["session"],
- staleTime: 60_000,
+  staleTime: 60_000,
   async queryFn() {
     const session = await unwrap(api.GET("/api/v1/session"));
     pinWorkspace(session.workspace.id);

@@ -36,6 +36,12 @@ export const runProblems: ProblemTexts = {
       "Non è stato possibile scaricare il modello di prova. Controlla la connessione e riprova.",
     trial_model_no_disk: "Sul disco non c’è abbastanza spazio per il modello di prova.",
     trial_model_no_memory: "Non c’è abbastanza memoria libera per il modello di prova.",
+    trial_model_not_installed:
+      "Non c’è un modello: installa l’extra «trial», oppure imposta la chiave di un fornitore.",
+    trial_model_crashed:
+      "Il modello di prova si è arrestato. Riprova; i dettagli sono in start.log, nella sua cartella.",
+    trial_model_failed: "Il modello di prova non è partito. I dettagli sono in start.log, nella sua cartella.",
+    provider_not_allowed: "Questo spazio di lavoro non consente nessuno dei fornitori previsti per questo lavoro.",
     trial_model_stopped: "Roomy si è fermato mentre avviava il modello di prova.",
   },
 };

@@ -21,8 +21,10 @@ export function TopBar() {
     collect((feature) => feature.nav),
     session,
   );
-  const choose = (id: string) => id === here?.novelId ? activateNovel(id).catch(toastError) : navigate(links.novel(id, here?.tool));
-return ( <header className="top-bar">
+  const choose = (id: string) =>
+    id === here?.novelId ? activateNovel(id).catch(toastError) : navigate(links.novel(id, here?.tool));
+  return (
+    <header className="top-bar">
       <div className="row tight top-bar-start">
         <Link to={links.library} className="brand" title={t.library}>
           <img src="/icon.svg" alt="" width={26} height={26} />

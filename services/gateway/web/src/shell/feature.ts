@@ -17,6 +17,8 @@ export interface Slots {
   "library.actions": object;
   /** `<Section>`s on a novel's details page. */
   "novel.details": { novelId: string };
+  /** Above the chat box, in a conversation that has no question yet. */
+  "chat.opening": { novelId: string };
   /** Small buttons in the chat box. */
   "chat.composer": { novelId: string; insert: (text: string) => void };
   /** Small buttons under an answer. `selection()` is the part of it that the author has selected, or "". */

@@ -121,7 +121,8 @@ interface Props {
 export const ModelText = memo(function ModelText({ text, marks = [], streaming, className }: Props) {
   return (
     <div className={cx("prose model-text", streaming && "streaming", className)} dir="auto">
-      {render(streaming ? closeEmphasis(text) : text,
+      {render(
+        streaming ? closeEmphasis(text) : text,
         marks.toSorted((a, b) => a.start - b.start),
       )}
     </div>

@@ -5,7 +5,7 @@ import { Link } from "react-router";
 import { useNovel } from "@/api/novels";
 import { errorText, hasCode } from "@/api/problems";
 import { TrialNotice } from "@/runs";
-import { links, type AskAbout } from "@/shell";
+import { links, Slot, type AskAbout } from "@/shell";
 import { Button, EmptyState, ErrorNotice, IconButton, Loading, Notice } from "@/ui";
 import { Answer } from "./Answer";
 import { conversationQuery, messagesQuery, NEW } from "./api";
@@ -159,6 +159,7 @@ export function Conversation({ id, box, about, onAbout, onCreated, before, after
         ) : (
           <ErrorNotice error={turn.error} />
         )}
+        {!messages.length && !underWay && !history.isLoading && <Slot name="chat.opening" novelId={novel.id} />}
         <Composer
           box={box}
           draftKey={draftKey}

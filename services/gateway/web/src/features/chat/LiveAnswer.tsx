@@ -13,7 +13,8 @@ export function LiveAnswer({ run }: { run: Run | null }) {
   const text = withoutHalfMarker(useSmoothText(run?.text ?? ""));
   const opinions = run?.agents.map((agent) => ({ ...agent, specialist: agent.name, name: nameOf(agent.name) }));
   if (run?.error) return <ErrorNotice error={run.error} />;
- return ( <article className="chat-answer" aria-label={t.editor} aria-busy>
+  return (
+    <article className="chat-answer" aria-label={t.editor} aria-busy>
       <Opinions opinions={opinions ?? []} />
       {text ? (
         <ModelText text={text} marks={citationMarks(text, null)} streaming={run?.active} />

@@ -51,4 +51,8 @@ export const messagesQuery = (novelId: string, id: string) =>
   });
 
 export const useSpecialists = () =>
-  useQuery({ queryKey: ["specialists"], staleTime: 60_000, queryFn: async () => (await unwrap(api.GET("/api/v1/specialists"))).items });
+  useQuery({
+    queryKey: ["specialists"],
+    staleTime: 60_000,
+    queryFn: async () => (await unwrap(api.GET("/api/v1/specialists"))).items,
+  });

@@ -39,7 +39,8 @@ export function PassageLink({ place, excerpt, className, chip, children }: LinkP
   return (
     <a
       href={links.scene(novel.id, passage)}
-      className={className} data-chip={number ? t.shortChapter(String(number)) : chip}
+      className={className}
+      data-chip={number ? t.shortChapter(String(number)) : chip}
       aria-label={chip && label}
       title={chip && excerpt ? `${excerpt}…` : label}
       onClick={(event) => {

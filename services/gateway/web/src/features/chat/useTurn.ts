@@ -64,9 +64,13 @@ export function useTurn({ novelId, id, asOf, messages, onCreated }: Options) {
   if (accepted && messages.some(({ run_id }) => run_id === accepted.runId)) setAccepted(null);
   const last = messages.findLast(({ role }) => role === "user");
   const open = last?.run_status && isOpen({ status: last.run_status }) ? last.run_id : null;
-  const run = useRun(accepted?.runId ?? open, { onEnd: () => reload().then(() => setAccepted((now) => (now === accepted ? null : now))) });
+  const run = useRun(accepted?.runId ?? open, {
+    onEnd: () => reload().then(() => setAccepted((now) => (now === accepted ? null : now))),
+  });
 
-  return { run, lastQuestion: last,
+  return {
+    run,
+    lastQuestion: last,
     busy: start.isPending || !!run?.active,
     starting: start.isPending,
     /** The question, until the saved messages hold it. */

@@ -3,7 +3,7 @@ import type { Schemas } from "@/api/client";
 import { chapterTitle } from "@/api/novels";
 import { formatNumber } from "@/i18n";
 import { links } from "@/shell";
-import { Dialog } from "@/ui";
+import { Badge, Dialog } from "@/ui";
 import { t } from "./strings";
 
 export function ImportReport({ novel, onClose }: { novel: Schemas["ImportedNovel"]; onClose: () => void }) {
@@ -41,7 +41,7 @@ export function ImportReport({ novel, onClose }: { novel: Schemas["ImportedNovel
         <h4 className="eyebrow">{t.report}</h4>
         {novel.report.map(({ code, detail, count }, index) => (
           <p key={index}>
-            {t.notices[code] ? `${t.notices[code]}${count > 1 ? ` (${formatNumber(count)})` : ""}.` : detail}
+            {t.notices[code] ?? detail} {count > 1 && <Badge>{formatNumber(count)}</Badge>}
           </p>
         ))}
         {!novel.report.length && <p>{t.nothingAside}</p>}
