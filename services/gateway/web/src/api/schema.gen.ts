@@ -1127,6 +1127,26 @@ export interface paths {
         patch: operations["change_workspace"];
         trace?: never;
     };
+    "/api/v1/workspace/providers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Allowable Providers
+         * @description The providers that this installation could send text to, directly or through an aggregator.
+         */
+        get: operations["list_allowable_providers"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/workspace/erase": {
         parameters: {
             query?: never;
@@ -1376,6 +1396,18 @@ export interface components {
         ActiveWorkspace: {
             /** Workspace Id */
             workspace_id: string;
+        };
+        /** AllowableProvider */
+        AllowableProvider: {
+            /** Name */
+            name: string;
+            /** Label */
+            label: string;
+            /**
+             * Aggregator
+             * @description It passes calls on, and only to the other providers that are allowed.
+             */
+            aggregator: boolean;
         };
         /** Appearances */
         Appearances: {
@@ -2536,6 +2568,13 @@ export interface components {
              * @description How many chapters, messages, facts, entities or passages were left out; 1 for a text that was cut short.
              */
             count: number;
+        };
+        /** Page[AllowableProvider] */
+        Page_AllowableProvider_: {
+            /** Items */
+            items: components["schemas"]["AllowableProvider"][];
+            /** Next */
+            next: string | null;
         };
         /** Page[ChapterSummary] */
         Page_ChapterSummary_: {
@@ -5962,6 +6001,35 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Workspace"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_allowable_providers: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_AllowableProvider_"];
                 };
             };
             /** @description An RFC 9457 problem */
