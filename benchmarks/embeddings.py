@@ -1,6 +1,6 @@
 """What a small multilingual embedding model would add to search. Roomy ships none; docs/search.md says why.
 
-    uv pip install huggingface-hub safetensors tokenizers
+    uv pip install huggingface-hub safetensors 'tokenizers<1'
     python -m benchmarks.embeddings DATA
 
 The model is a plain BERT with mean pooling, run here with numpy to spare a large download of PyTorch.

@@ -1,9 +1,9 @@
 """Reading a book from the database: only what has changed since the one in hand."""
 
 import asyncio
-from collections.abc import Mapping, Sequence
+from collections.abc import AsyncIterator, Sequence
 
-from sqlalchemy import bindparam
+from sqlalchemy import BindParameter, Executable, bindparam
 
 from roomy_core.db import Database, Row, Tx, select
 from roomy_core.errors import NotFound
@@ -18,14 +18,17 @@ from roomy_orchestrator.search.lexicon import Lexicon
 _NOVEL = select(novels, *novels.c["revision", "world_revision", "title", "synopsis", "style_notes", "language"]).where(
     novels.c.id == bindparam("novel")
 )
-_TEXTS = select(scenes, scenes.c.id, scenes.c.text).where(scenes.c.id.in_(bindparam("ids", expanding=True)))
-_ENTITIES, _FACTS = (
-    select(table, *table.c[shape._fields])
-    .where(table.c.novel_id == bindparam("novel"), table.c.status != "rejected")
-    .order_by(table.c.id)
-    for table, shape in ((entities, Entity), (facts, Fact))
+_IDS: BindParameter[Sequence[str]] = bindparam("ids", expanding=True)
+_TEXTS = select(scenes, scenes.c.id, scenes.c.text).where(scenes.c.id.in_(_IDS))
+_ENTITY_IDS = (
+    select(entities, entities.c.id)
+    .where(entities.c.novel_id == bindparam("novel"), entities.c.status != "rejected")
+    .order_by(entities.c.id)
 )
-_SCENES_AT_ONCE = 400
+_ENTITIES = select(entities, *entities.c[Entity._fields]).where(entities.c.id.in_(_IDS)).order_by(entities.c.id)
+_FACTS = select(facts, *facts.c[Fact._fields]).where(facts.c.entity_id.in_(_IDS), facts.c.status != "rejected")
+# A query's rows are decoded without a pause for the event loop.
+_IDS_AT_ONCE = 400
 
 
 async def read_revisions(db: Database, workspace_id: str, novel_id: str) -> Revisions:
@@ -43,8 +46,11 @@ async def load(db: Database, workspace_id: str, novel_id: str, before: Book | No
         world = before.world if before and before.revisions[1] == novel.world_revision else None
         outline = [] if manuscript else await read_outline(tx, novel_id)
         kept = _unchanged(outline, before)
-        texts = await _read_texts(tx, [row.id for row in _readable(outline) if row.id not in kept])
-        world_rows = [] if world else [await tx.all(query, novel=novel_id) for query in (_ENTITIES, _FACTS)]
+        changed = [row.id for row in _readable(outline) if row.id not in kept]
+        texts = {row.id: row.text async for rows in _in_batches(tx, _TEXTS, changed) for row in rows}
+        ids = [] if world else [row.id for row in await tx.all(_ENTITY_IDS, novel=novel_id)]
+        cast = [Entity._make(row) async for rows in _in_batches(tx, _ENTITIES, ids) for row in rows]
+        known = [Fact._make(row) async for rows in _in_batches(tx, _FACTS, ids) for row in rows]
 
     def build() -> Book:
         lexicon = before.manuscript.lexicon if before else Lexicon(novel.language)
@@ -52,7 +58,7 @@ async def load(db: Database, workspace_id: str, novel_id: str, before: Book | No
         return Book(
             (novel.revision, novel.world_revision),
             manuscript or Manuscript(novel, outline, kept | new, lexicon),
-            world or World(world_rows[0], world_rows[1], before.world if before else None),
+            world or World(cast, known, before.world if before else None),
         )
 
     return await asyncio.to_thread(build)
@@ -65,11 +71,9 @@ async def _read_novel(tx: Tx, novel_id: str) -> Row:
     return novel
 
 
-async def _read_texts(tx: Tx, ids: Sequence[str]) -> Mapping[str, str]:
-    texts: dict[str, str] = {}
-    for at in range(0, len(ids), _SCENES_AT_ONCE):
-        texts |= {row.id: row.text for row in await tx.all(_TEXTS, ids=ids[at : at + _SCENES_AT_ONCE])}
-    return texts
+async def _in_batches(tx: Tx, query: Executable, ids: Sequence[str]) -> AsyncIterator[Sequence[Row]]:
+    for at in range(0, len(ids), _IDS_AT_ONCE):
+        yield await tx.all(query, ids=ids[at : at + _IDS_AT_ONCE])
 
 
 def _readable(outline: Sequence[OutlineChapter]) -> list[Row]:

@@ -19,8 +19,8 @@ _INTRODUCTION = re.compile(
 )
 # Words about the book or addressed to the editor, which would match the story only by accident.
 _FRAMING = re.compile(
-    r"\b((do|would) you (think|say|make)|in your (opinion|view)|tell me|please|describe|summari[sz]e|explain|introduc\w+"
-    r"|first (appear\w*)|(the|this|my) (novel|manuscript|scene|passage|character of)|chapters?( \d+)?"
+    r"\b((do|would) you (think|say|make)|in your (opinion|view)|tell me|please|describe|summari[sz]e|explain"
+    r"|introduc\w+|first appear\w*|(the|this|my) (novel|manuscript|scene|passage|character of)|chapters?( \d+)?"
     r"|ne pensi|secondo te|(parla|dim|spiega)mi|per favore|(descrivi|riassumi)(mi)?|prima apparizione"
     r"|romanzo|manoscritto|quest[ao] (scena|brano|passo)|personaggio di|capitol[oi]( \d+)?)\b",
     re.IGNORECASE,

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from roomy_core.names import NameMatcher
 
@@ -36,16 +36,15 @@ class Fact(NamedTuple):
 
 
 class World:
-    def __init__(self, entities: Iterable[Any], facts: Iterable[Any], before: "World | None" = None) -> None:
-        self.entities = {entity.id: entity for entity in map(Entity._make, entities)}
+    def __init__(self, entities: Iterable[Entity], facts: Iterable[Fact], before: "World | None" = None) -> None:
+        self.entities = {entity.id: entity for entity in entities}
         self.facts: defaultdict[str, list[Fact]] = defaultdict(list)
         """By entity. A relation is listed under both of its ends."""
         self.successors: defaultdict[str, list[Fact]] = defaultdict(list)
         self.pinned: list[Fact] = []
         self.size = 1500 * len(self.entities)
-        for fact in map(Fact._make, facts):
-            if fact.entity_id in self.entities:
-                self._add(fact)
+        for fact in sorted(facts, key=lambda fact: fact.id):
+            self._add(fact)
         self._names = {entity.id: entity.names for entity in self.entities.values()}
         same = before if before and before._names == self._names else None
         self.matcher: NameMatcher = same.matcher if same else NameMatcher(self._names)
