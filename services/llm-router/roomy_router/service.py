@@ -11,10 +11,11 @@ from roomy_core.proto.router_pb2_grpc import add_RouterServicer_to_server
 from roomy_core.telemetry import tracing
 from roomy_router.admin import RouterAdmin
 from roomy_router.calls.dispatch import Dispatcher
-from roomy_router.calls.http import Http, Ticker
+from roomy_router.calls.http import Http
 from roomy_router.calls.models import Models
 from roomy_router.calls.records import Records
 from roomy_router.calls.spans import PanelProcessor
+from roomy_router.calls.ticker import Ticker
 from roomy_router.routes.live import LiveRoutes
 from roomy_router.servicer import Router
 from roomy_router.settings import RouterSettings

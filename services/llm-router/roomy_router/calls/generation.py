@@ -7,11 +7,12 @@ import orjson
 
 from roomy_core.proto.router_pb2 import GenerateRequest, Result
 from roomy_router.calls.attempt import Attempt
-from roomy_router.calls.http import Http, Ticker
+from roomy_router.calls.http import Http
 from roomy_router.calls.outbox import Outbox
 from roomy_router.calls.output import Output
 from roomy_router.calls.prompts import fit, path_and_body
 from roomy_router.calls.schemas import Schema
+from roomy_router.calls.ticker import Ticker
 from roomy_router.routes.providers import Provider
 from roomy_router.wire import WIRES
 from roomy_router.wire.failures import Failure
@@ -89,7 +90,12 @@ class Generation:
             self._count(attempt, reader)
         reader.check_ending()
         text, rest = output.finish()
-        return unsent + rest, Result(
+        unsent += rest
+        if unsent and not self.outbox.has_shown:
+            # The last frame waits for the call's record, and the first text must not.
+            await self.outbox.send(unsent)
+            unsent = ""
+        return unsent, Result(
             text=text,
             provider=target.provider.name,
             model=target.model,

@@ -1,6 +1,5 @@
 """Connections to providers, whose replies can be read at the router's own pace."""
 
-import asyncio
 import ssl
 import urllib.request
 from collections.abc import AsyncIterator
@@ -12,33 +11,13 @@ import aiohttp
 import httpx
 from httpx_aiohttp import AiohttpTransport
 
+from roomy_router.calls.ticker import Ticker
 from roomy_router.routes.providers import LOOPBACK, Provider
 from roomy_router.wire import WIRES
 from roomy_router.wire.failures import Failure, from_response
 
 _LOST = (httpx.TransportError, aiohttp.ClientError, aiohttp.http.HttpProcessingError, OSError)
 _LARGEST_ERROR = 64 << 10
-
-
-class Ticker:
-    """One timer for all streams, so that the process wakes once per window and not once per stream."""
-
-    def __init__(self, seconds: float) -> None:
-        self.seconds = seconds
-        self._waiting: list[asyncio.Future[None]] = []
-
-    def next(self) -> asyncio.Future[None]:
-        loop = asyncio.get_running_loop()
-        if not self._waiting:
-            loop.call_later(self.seconds, self._tick)
-        self._waiting.append(future := loop.create_future())
-        return future
-
-    def _tick(self) -> None:
-        waiting, self._waiting = self._waiting, []
-        for future in waiting:
-            if not future.done():
-                future.set_result(None)
 
 
 class Body:

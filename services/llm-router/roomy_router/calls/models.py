@@ -13,9 +13,10 @@ from roomy_core.proto.router_pb2 import GenerateRequest, Result
 from roomy_router.calls.attempt import Purpose
 from roomy_router.calls.dispatch import Dispatcher
 from roomy_router.calls.generation import Generation
-from roomy_router.calls.http import Http, Ticker
+from roomy_router.calls.http import Http
 from roomy_router.calls.outbox import Outbox
 from roomy_router.calls.schemas import schema_of
+from roomy_router.calls.ticker import Ticker
 from roomy_router.calls.transcription import Transcription
 from roomy_router.routes.built_in import TRIAL, running_at
 from roomy_router.routes.providers import Provider
