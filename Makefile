@@ -11,14 +11,17 @@ APP := services/gateway/roomy_gateway/static/index.html
 MODULES := $(WEB)/node_modules/.package-lock.json
 NPM := npm --prefix $(WEB)
 # The development pins cover every package, so they also serve as constraints for a smaller install.
-INSTALL := $(BIN)/uv pip install --quiet --python $(BIN)/python --constraint requirements-dev.txt
+INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --constraint requirements-dev.txt
 COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml
+# Compiling is a large part of a start, and where PYTHONDONTWRITEBYTECODE is set every process would do it again.
+PRECOMPILE := $(BIN)/python -m compileall -q cli libs services/*/roomy_*
 export UV_PYTHON_DOWNLOADS := never
 
 .PHONY: install run test lint generate lock check-install dev
 .DELETE_ON_ERROR:
 
 install: .venv/installed-$(EXTRAS) $(APP)
+	@$(PRECOMPILE)
 
 run: install
 	@exec $(BIN)/roomy up $(ARGS)
@@ -27,6 +30,7 @@ dev: .venv/installed-dev $(MODULES)
 
 test: dev $(APP)
 	@scripts/install-test-programs
+	@$(PRECOMPILE)
 	$(BIN)/pytest -n 2 --dist loadscope $(ARGS)
 
 lint: dev
