@@ -4,6 +4,8 @@ from typing import Literal
 
 from typing_extensions import TypedDict
 
+Reason = Literal["selection", "open_scene", "named_chapter", "search"]
+
 
 class Place(TypedDict):
     """A stretch of a scene's plain text."""
@@ -17,7 +19,7 @@ class Place(TypedDict):
 class ReadPassage(Place):
     label: str
     """The chapter, as its title or number."""
-    reason: Literal["selection", "open_scene", "named_chapter", "search"]
+    reason: Reason
 
 
 class ReadEntity(TypedDict):

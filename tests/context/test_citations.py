@@ -1,5 +1,7 @@
 import pytest
 
+pytestmark = pytest.mark.parametrize("dialect", ["sqlite"], indirect=True)
+
 TEXT = "«Non c’è più tempo», disse Marta. She didn’t wait for the ferry."
 
 
@@ -31,6 +33,8 @@ async def test_quotations_are_checked(desk):
         "Potresti scrivere: «il tempo era finito».": [],
         'Your notes say Marta "keeps seven hives".': [],
         'You ask about "the lost blue ticket".': [],
+        '"[Marta] didn\'t wait for the ferry"': [True],
+        "'Ntoni è stanco e un po' triste, come nell''800 e negli anni '90 e' normale.": [],
         "No quotation at all.": [],
     }
     for answer, expected in verdicts.items():

@@ -7,6 +7,8 @@ from roomy_core.errors import TooLarge
 from roomy_core.text import estimate_tokens
 from roomy_orchestrator.context import Turn
 
+pytestmark = pytest.mark.parametrize("dialect", ["sqlite"], indirect=True)
+
 SMALL = 6000
 
 
@@ -118,6 +120,17 @@ async def test_each_kind_of_fact_has_its_own_section(desk):
         assert "Is single. (from chapter 1; until chapter 3)" in inside("history", await novel.prompt(question))
 
 
+async def test_of_too_many_facts_those_asked_about_are_sent(desk):
+    novel = await desk("Marta.", padding=1200)
+    await novel.add(
+        "Marta", *(f"On day {at} she rows out to the far rocks and back." for at in range(300)), "Has green eyes."
+    )
+    context = await novel.context("What colour are Marta's eyes?")
+    assert "green eyes" in context.material
+    assert omitted(context)["facts"] > 0
+    assert "facts" not in omitted(await novel.context("Give me Marta's full profile."))
+
+
 async def test_pinned_facts_go_first_and_omissions_are_listed(desk):
     novel = await desk("Marta.", padding=100)
     await novel.add("The rules", *({"text": f"Law number {at} of magic holds.", "pinned": True} for at in range(200)))
@@ -170,7 +183,9 @@ async def test_the_prompt_never_passes_its_budget(desk, padding):
     for budget, size, history, selection in product(
         (900, 2000, 7000, 32_000), (0, 0.4, 0.97), histories, (None, "rain " * 3000)
     ):
-        question = "Marta in chapter 2? " + "a " * int((budget - 550) * size * 1.3)
+        question = ("Marta in chapter 2? " if selection else "Marta's history? ") + "a " * int(
+            (budget - 550) * size * 1.3
+        )
         context = await novel.context(
             question, history, budget, reserved=300, scene_id=novel.scenes[0], selection=selection
         )

@@ -19,10 +19,11 @@ _MARKERS = re.compile(rf"\[{_MARKER.pattern}(?:\s?[,;–-]\s?{_MARKER.pattern})*
 _MARKER_NEXT = re.compile(rf"[\W_]{{0,5}}{_MARKERS.pattern}")
 _QUOTED = re.compile(
     r'"([^"\n]{1,3000})"|“([^“”]{1,3000})”|«([^«»]{1,3000})»|„([^„“”]{1,3000})[“”]|「([^「」]{1,3000})」'
-    r"|(?<!\w)‘([^‘\n]{1,3000}?)’(?!\w)|(?<![\w'])'(?=\w)((?:[^'\n]|(?<=\w)'(?=\w)){1,3000})'(?!\w)"
+    r"|(?<!\w)‘([^‘\n]{1,3000}?)’(?!\w)|(?<![\w'])'(?=[^\W\d])((?:[^'\n]|(?<=\w)'(?=\w)){1,3000})(?<! po)'(?!\w)"
     r'|^> ?([^"“«\s>][^\n]*)',
     re.MULTILINE,
 )
+_INSERTION = re.compile(r"\[[^\[\]]{1,30}\]")
 _WORD = re.compile(f"[{UNSPACED}]{{1,2}}|\\w+")
 # The sentence offers wording of the model's own.
 _SUGGESTION = re.compile(
@@ -49,7 +50,7 @@ async def check_answer(
     view = await book.view(as_of_chapter_id)
     citations = [_citation("marker", start, end, _source(view, sources.get(marker))) for start, end, marker in markers]
     likely = [each["place"]["scene_id"] for each in citations if each["place"]] + [str(s[0]) for s in sources.values()]
-    found = await locate(view, [answer[start:end] for start, end in quoted], likely)
+    found = await locate(view, [_INSERTION.sub("…", answer[start:end]) for start, end in quoted], likely)
     citations += (
         _citation("quotation", *span, passage) for span, passage in zip(quoted, found, strict=True) if passage
     )

@@ -2,18 +2,24 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, zip_longest
-from typing import Literal
 
-from roomy_core.grounding import ReadPassage
+from roomy_core.grounding import ReadPassage, Reason
 from roomy_core.text import estimate_tokens
-from roomy_orchestrator.context.manuscript import Passage, Placed
-from roomy_orchestrator.context.markup import TAG_TOKENS, heading, joined, passage_tokens, passages_text, section
+from roomy_orchestrator.context.focus import Focus
+from roomy_orchestrator.context.manuscript import Passage
+from roomy_orchestrator.context.markup import (
+    TAG_TOKENS,
+    Omitted,
+    heading,
+    joined,
+    passage_tokens,
+    passages_text,
+    section,
+)
 from roomy_orchestrator.context.retrieval import Search
 from roomy_orchestrator.context.view import View
 
-Reason = Literal["selection", "open_scene", "named_chapter", "search"]
-
-_TOKENS_OF_A_SHORT_PASSAGE = 150
+_TOKENS_OF_A_SHORT_PASSAGE = 120
 _MOST_MISSES = 3
 
 
@@ -25,7 +31,20 @@ class Excerpts:
         self._headed: set[tuple[str, str]] = set()
         self.tokens = 0
 
-    async def add_pointed(self, ranges: Sequence[range], reason: Reason, room: int) -> int:
+    async def choose(self, focus: Focus, usual: int, least_found: int, most: int, omitted: Omitted) -> None:
+        """Pointed text takes up to `most` tokens. Search fills up to the `usual` share, and adds a little beyond it."""
+        if focus.selected:
+            await self._add_pointed([self._around(focus.selected)], "selection", most // 2)
+        room = (most - self.tokens) * (2 if focus.scene else 3) // 3
+        omitted["named_chapter"] = await self._add_pointed(
+            [each.passages for each in focus.chapters], "named_chapter", room
+        )
+        if focus.scene:
+            room = most - self.tokens - (0 if focus.selected else least_found)
+            omitted["open_scene"] = await self._add_pointed([focus.scene.passages], "open_scene", room)
+        await self._add_found(min(max(usual - self.tokens, least_found), most - self.tokens))
+
+    async def _add_pointed(self, ranges: Sequence[range], reason: Reason, room: int) -> int:
         """All of these passages if they fit; else the most relevant, then an even spread. Returns how many are left."""
         count = sum(map(len, ranges))
         if not count:
@@ -35,7 +54,7 @@ class Excerpts:
         self._fill(chain(relevant, (number for number in spread if number is not None)), reason, room)
         return count - sum(any(number in each for each in ranges) for number in self._taken)
 
-    async def add_found(self, room: int) -> None:
+    async def _add_found(self, room: int) -> None:
         if room > 0:
             found = await self._search.best(min(200, len(self._taken) + room // _TOKENS_OF_A_SHORT_PASSAGE + 3))
             # The answer often lies just past the words that matched.
@@ -61,8 +80,14 @@ class Excerpts:
             if number - 1 in self._taken and (read[-1]["scene_id"], read[-1]["reason"]) == (passage.scene.id, reason):
                 read[-1]["end"] = passage.end
             else:
-                read.append(ReadPassage(**passage.place, label=passage.chapter.label, reason=reason))
+                read.append(passage.as_read(reason))
         return read
+
+    def _around(self, selected: Passage) -> range:
+        inside = [
+            at for at, (start, end) in enumerate(selected.scene.spans) if start < selected.end and selected.start < end
+        ]
+        return self._view.manuscript.placed[selected.scene.id].passages[inside[0] : inside[-1] + 1]
 
     def _fill(self, numbers: Iterable[int], reason: Reason, room: int) -> None:
         limit, misses = self.tokens + room, 0
@@ -79,11 +104,6 @@ class Excerpts:
                 self._headed.add(headed)
             elif (misses := misses + 1) == _MOST_MISSES:
                 return
-
-
-def passages_over(placed: Placed, start: int, end: int) -> range:
-    inside = [at for at, span in enumerate(placed.scene.spans) if span[0] < end and start < span[1]]
-    return placed.passages[inside[0] : inside[-1] + 1] if inside else range(0)
 
 
 def _tag(reason: Reason) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from roomy_core.db import Row
-from roomy_core.grounding import Place
+from roomy_core.grounding import Place, ReadPassage, Reason
 from roomy_core.manuscript import OutlineChapter
 from roomy_core.names import Form
 from roomy_core.quotes import Quotable
@@ -72,6 +72,9 @@ class Passage:
     @property
     def place(self) -> Place:
         return Place(chapter_id=self.chapter.outline.id, scene_id=self.scene.id, start=self.start, end=self.end)
+
+    def as_read(self, reason: Reason) -> ReadPassage:
+        return ReadPassage(**self.place, label=self.chapter.label, reason=reason)
 
 
 @dataclass

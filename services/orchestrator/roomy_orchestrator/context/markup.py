@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from roomy_core.text import estimate_tokens
+from roomy_orchestrator.context.inquiry import Sources
 from roomy_orchestrator.context.manuscript import Chapter, Passage
 from roomy_orchestrator.search.passages import best_break
 
@@ -54,6 +55,10 @@ def passages_text(passages: Iterable[Passage]) -> str:
         lines.append(f"[{passage.marker}] {passage_body(passage)}")
         previous = passage
     return "\n".join(lines)
+
+
+def sources_of(passages: Iterable[Passage]) -> Sources:
+    return {passage.marker: [passage.scene.id, passage.start, passage.end] for passage in passages}
 
 
 def passage_body(passage: Passage) -> str:

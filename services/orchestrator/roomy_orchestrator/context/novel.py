@@ -6,7 +6,16 @@ from dataclasses import dataclass, field
 from roomy_core.text import estimate_tokens, resource
 from roomy_orchestrator.context.inquiry import Sources
 from roomy_orchestrator.context.manuscript import Chapter
-from roomy_orchestrator.context.markup import TAG_TOKENS, Omitted, heading, joined, passages_text, section, shortened
+from roomy_orchestrator.context.markup import (
+    TAG_TOKENS,
+    Omitted,
+    heading,
+    joined,
+    passages_text,
+    section,
+    shortened,
+    sources_of,
+)
 from roomy_orchestrator.context.profiles import fact_line, is_settled
 from roomy_orchestrator.context.view import View
 
@@ -60,7 +69,7 @@ def _whole(view: View, room: int) -> NovelPart | None:
         return None
     part.text = joined([part.text, text])
     part.whole, part.chapters, part.omitted = True, len(view.chapters), Omitted()
-    part.sources = {passage.marker: [passage.scene.id, passage.start, passage.end] for passage in passages}
+    part.sources = sources_of(passages)
     return part
 
 

@@ -21,6 +21,8 @@ _MOST_IN_PASSING = 8
 _MOST_OF_A_KIND = 20
 _CHARACTERS_SCANNED = 3000
 _MOST_ALIASES = 12
+_ROOT = 5
+_MOST_ROOTS = 8
 _MOST_MISSES = 20
 
 
@@ -74,16 +76,27 @@ class Profiles:
         self._seen = set(already_sent)
         self._lines: dict[str, dict[str, list[tuple[int, str]]]] = {}
         self._misses = 0
+        for fact in view.pinned:
+            self._offer(view.entities[fact.entity_id], fact)
 
-    def add_pinned(self) -> None:
-        for fact in self._view.pinned:
-            self._offer(self._view.entities[fact.entity_id], fact)
+    def add(
+        self, entities: Sequence[Entity], words: Sequence[str], *, history: bool, chapters: Sequence[Chapter]
+    ) -> None:
+        """`chapters` are those that the question names: what held then is sent even if it no longer does.
 
-    def add(self, entities: Sequence[Entity], *, history: bool, chapters: Sequence[Chapter]) -> None:
-        """`chapters` are those that the question names: what held then is sent even if it no longer does."""
+        Facts that share `words` with the question go first, in case not all fit.
+        """
         listed = [entity for entity in entities if self._fits(_own_section(entity), entity, "")]
         self._omitted["entities"] += len(entities) - len(listed)
-        queues = [[(entity, fact) for fact in self._wanted(entity, history, chapters)] for entity in listed]
+        roots = [word[:_ROOT] for word in words[:_MOST_ROOTS]]
+
+        def precedence(fact: Fact) -> tuple[int, bool, bool]:
+            text = fact.text.lower()
+            return -sum(root in text for root in roots), fact.status != "canon", fact.planned
+
+        queues = [
+            [(each, fact) for fact in sorted(self._wanted(each, history, chapters), key=precedence)] for each in listed
+        ]
         for entity, fact in filter(None, chain.from_iterable(zip_longest(*queues))):
             self._offer(entity, fact)
 
@@ -108,7 +121,7 @@ class Profiles:
                 or any(self._position(fact) <= order[each.outline.id] < self._position(successor) for each in chapters)
             ):
                 wanted.append(fact)
-        return sorted(wanted, key=lambda fact: (fact.status != "canon", fact.planned, fact.entity_id != entity.id))
+        return wanted
 
     def _offer(self, entity: Entity, fact: Fact) -> None:
         if fact.id in self._seen:

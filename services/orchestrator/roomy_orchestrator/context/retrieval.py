@@ -25,15 +25,16 @@ class Search:
         self.query = Query()
         self._add(question, self.mentions, 1)
         language = view.manuscript.lexicon.language
-        unnamed = len(telling_words(wording.without_framing(_without(question, self.mentions)), language))
-        self._introduces = unnamed <= 2 and wording.asks_for_introduction(question)
+        self.words = telling_words(wording.without_framing(_without(question, self.mentions)), language)
+        """The question's own, apart from the World's names."""
+        self._introduces = len(self.words) <= 2 and wording.asks_for_introduction(question)
         if selection:
             self._add(selection, view.matcher.in_prose(selection), _EARLIER_WEIGHT)
         elif history and (wording.leans_on_earlier_turns(question) or not self.query.terms):
             # "And what does she do?" has its subject in an earlier question.
             for turn in [turn for turn in reversed(history[-6:]) if turn.role == "user"]:
                 self._add(turn.text, view.matcher.in_question(turn.text), _EARLIER_WEIGHT / (1 + len(self.mentions)))
-                self._introduces = self._introduces and not unnamed
+                self._introduces = self._introduces and not self.words
                 if not wording.leans_on_earlier_turns(turn.text):
                     break
 

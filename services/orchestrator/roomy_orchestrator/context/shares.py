@@ -1,6 +1,7 @@
 """Dividing the budget. The shares of the novel and the history do not depend on the question, unless it is huge."""
 
 from dataclasses import dataclass
+from math import ceil
 
 from roomy_core.errors import TooLarge
 
@@ -14,12 +15,12 @@ _LEAST_FOR_A_TURN = 900
 class Shares:
     free: int
     """What is left after the rules, the caller's additions and the question."""
+    steady: int
+    """The same, rounded down in steps, so that it seldom differs between one question and the next."""
     turn: int
     """For entities and the passages that search finds."""
     novel: int
     novel_if_whole: int
-    asked: int
-    """What is set aside for the question: at least its size, in steps, so that it seldom changes."""
 
 
 def divide(budget: int, fixed: int, question: int) -> Shares:
@@ -31,8 +32,7 @@ def divide(budget: int, fixed: int, question: int) -> Shares:
         )
         raise TooLarge("message_too_long", detail)
     step = max(1, budget // 32)
-    asked = step * -(-(fixed + max(question, step)) // step) - fixed
-    room = max(0, budget - fixed - asked)
+    room = max(0, budget - step * ceil((fixed + max(question, step)) / step))
     turn = min(max(budget // 7, _LEAST_FOR_A_TURN), room * 3 // 4)
     novel = room - turn - min(budget // 6, (room - turn) // 2)
-    return Shares(budget - fixed - question, turn, novel, room - min(budget // 8, room // 3), asked)
+    return Shares(budget - fixed - question, room, turn, novel, room - min(budget // 8, room // 3))
