@@ -2,7 +2,6 @@ from collections.abc import Iterator
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from typing import Annotated, Literal
-from urllib.parse import quote
 
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
@@ -14,6 +13,9 @@ from roomy_core.db import delete, update
 from roomy_core.errors import Invalid
 from roomy_core.limits import UPLOAD_BYTES
 from roomy_core.tables.manuscript import chapters, novels
+from roomy_core.tables.runs import runs
+from roomy_gateway.downloads import attachment
+from roomy_gateway.runs.ending import ending_runs
 from roomy_gateway.deps import Caller, Principal
 from roomy_gateway.documents.model import Manuscript
 from roomy_gateway.documents.writing import MEDIA_TYPES
@@ -98,8 +100,8 @@ async def change_novel(caller: Caller, novel_id: str, change: NovelChange) -> No
 @router.delete("/novels/{novel_id}", status_code=204)
 async def delete_novel(caller: Caller, novel_id: str) -> None:
     """Final. The novel's World, conversations and reviews go with it."""
-    async with caller.write() as tx:
-        await tx.get(novels, novel_id, novels.c.id)
+    async with ending_runs(caller, runs.c.novel_id == novel_id) as tx:
+        await queries.lock(tx, novel_id)
         await tx.run(delete(novels).filter_by(id=novel_id))
 
 
@@ -120,10 +122,7 @@ async def export_novel(
             job.put((novel.title, novel.language, kind, separator))
             await books.put_chapters(job, tx, novel_id)
         results = await books.run(job)
-        headers = {
-            "Content-Length": str(next(results)),
-            "Content-Disposition": f"attachment; filename*=UTF-8''{quote(novel.title[:100], safe='')}.{kind}",
-        }
+        headers = {"Content-Length": str(next(results)), **attachment(novel.title, kind)}
         return StreamingResponse(_then_close(results, stack.pop_all()), 200, headers, MEDIA_TYPES[kind])
 
 

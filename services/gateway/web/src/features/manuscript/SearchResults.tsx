@@ -1,0 +1,58 @@
+import { keepPreviousData, useQuery } from "@tanstack/react-query";
+import { Link } from "react-router";
+import { api, unwrap } from "@/api/client";
+import { useNovel } from "@/api/novels";
+import { links } from "@/shell";
+import { Loaded } from "@/ui";
+import { t } from "./strings";
+
+const LEAD = 50;
+const LENGTH = 170;
+
+/** The passage around the query, or around its longest word that is there. The passage may match by meaning alone. */
+function Excerpt({ text, query }: { text: string; query: string }) {
+  const terms = [query, ...(query.match(/[\p{L}\p{N}]+/gu) ?? []).sort((a, b) => b.length - a.length)];
+  const lower = text.toLowerCase();
+  const term = terms.find((each) => lower.includes(each.toLowerCase())) ?? "";
+  const at = lower.indexOf(term.toLowerCase());
+  const start = at > LEAD ? text.lastIndexOf(" ", at - LEAD) + 1 : 0;
+  return (
+    <span className="serif">
+      {start > 0 && "…"}
+      {text.slice(start, at)}
+      <mark>{text.slice(at, at + term.length)}</mark>
+      {text.slice(at + term.length, at + LENGTH)}
+      {at + LENGTH < text.length && "…"}
+    </span>
+  );
+}
+
+export function SearchResults({ query }: { query: string }) {
+  const novel_id = useNovel().id;
+  const hits = useQuery({
+    queryKey: ["manuscript", novel_id, "search", query],
+    queryFn: ({ signal }) => {
+      const params = { path: { novel_id }, query: { q: query, limit: 30 } };
+      return unwrap(api.GET("/api/v1/novels/{novel_id}/search", { params, signal }));
+    },
+    placeholderData: keepPreviousData,
+  });
+  return (
+    <section className="ms-hits" aria-label={t.search}>
+      <Loaded query={hits}>
+        {({ items }) =>
+          items.length ? (
+            items.map(({ scene_id: sceneId, start, end, label, text }) => (
+              <Link key={`${sceneId} ${start}`} to={links.scene(novel_id, { sceneId, start, end })}>
+                <span className="eyebrow truncate">{label}</span>
+                <Excerpt text={text} query={query} />
+              </Link>
+            ))
+          ) : (
+            <p className="muted">{t.nothingFound}</p>
+          )
+        }
+      </Loaded>
+    </section>
+  );
+}
