@@ -14,11 +14,10 @@ from roomy_core.errors import Invalid
 from roomy_core.limits import UPLOAD_BYTES
 from roomy_core.tables.manuscript import chapters, novels
 from roomy_core.tables.runs import runs
-from roomy_gateway.downloads import attachment
-from roomy_gateway.runs.ending import ending_runs
 from roomy_gateway.deps import Caller, Principal
 from roomy_gateway.documents.model import Manuscript
 from roomy_gateway.documents.writing import MEDIA_TYPES
+from roomy_gateway.downloads import attachment
 from roomy_gateway.novels import books, draft_routes, queries, scene_routes, structure_routes, tasks
 from roomy_gateway.novels.create import create_novel
 from roomy_gateway.novels.offload import Job
@@ -31,6 +30,7 @@ from roomy_gateway.novels.schemas import (
     NovelChange,
     NovelSummary,
 )
+from roomy_gateway.runs.ending import ending_runs
 from roomy_gateway.schemas import Limit, Page, page
 
 router = APIRouter(tags=["novels"])
