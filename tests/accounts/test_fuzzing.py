@@ -15,7 +15,15 @@ from tests.accounts.furniture import furnish, id_for, ids_of
 from tests.accounts.operations import DOCUMENT, OPERATIONS
 from tests.support.author import Author
 
-CASES = int(os.environ.get("ROOMY_TEST_FUZZ", "6"))
+CASES = int(os.environ.get("ROOMY_TEST_FUZZ", "8"))
+
+
+def modes_for(operation):
+    if operation.calls_out:
+        return []
+    # Any string is a valid id, and looking for an invalid one is slow.
+    queried = any(each["in"] == "query" for each in operation.spec.get("parameters", ()))
+    return list(GenerationMode) if queried or "requestBody" in operation.spec else [GenerationMode.POSITIVE]
 
 
 @pytest.fixture(scope="session")
@@ -25,14 +33,14 @@ def cases():
     for each in sorted(
         OPERATIONS, key=lambda each: (each.method == "DELETE", each.method != "GET", -len(each.path_ids))
     ):
-        for mode in () if each.calls_out else GenerationMode:
+        for mode in modes_for(each):
 
             @settings(max_examples=CASES // 2, phases=[Phase.generate])
             @given(schema[each.path][each.method].as_strategy(generation_mode=mode))
             def draw(case):
                 drawn.append(case)
 
-            # An operation without input has no invalid case.
+            # Some inputs have no invalid form.
             with suppress(Unsatisfiable, pytest.skip.Exception):
                 draw()
     return drawn
@@ -69,6 +77,6 @@ async def test_no_input_gives_a_server_error(installation, cases):
                     failures[case.operation.label] = ascii({key: request.get(key) for key in ("url", "params", "json")})
 
     await asyncio.to_thread(send_all)
-    assert failures == {}
+    assert not failures, "\n".join(f"{label}: {request[:1000]}" for label, request in failures.items())
     assert reached >= {200, 201, 204, 404, 422}
     assert 401 not in reached
