@@ -6,6 +6,7 @@ from pydantic import BeforeValidator, Field, SecretStr, field_validator, model_v
 from pydantic_settings import NoDecode
 
 from roomy_core.settings import ServiceSettings
+from roomy_gateway.credits.prices import Price
 
 SHORTEST_HOSTED_TOKEN = 16
 
@@ -35,6 +36,7 @@ class GatewaySettings(ServiceSettings):
     # Unset, it is a third of the runs a minute.
     runs_in_progress: int | None = None
     credits: bool = False
+    prices: dict[str, Price] = {}
     # Per replica. One workspace may hold half of either.
     max_requests: int = Field(1024, ge=2)
     max_streams: int = Field(4096, ge=2)
