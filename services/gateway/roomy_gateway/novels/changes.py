@@ -38,10 +38,10 @@ def _differences(old: list[str], new: list[str]) -> Iterator[Difference]:
             end = runs[index + 1][0] if index + 1 < len(runs) else len(was)
             before, after = "".join(was[start:i]), "".join(was[j:end])
             yield Difference(
-                "…" + before[-_CONTEXT:] if len(before) > _CONTEXT else before,
+                "…" + before[-_CONTEXT:].split(" ", 1)[-1] if len(before) > _CONTEXT else before,
                 _abridged("".join(was[i:j])),
                 _abridged("".join(now[k:m])),
-                after[:_CONTEXT] + "…" if len(after) > _CONTEXT else after,
+                after[:_CONTEXT].rsplit(" ", 1)[0] + "…" if len(after) > _CONTEXT else after,
             )
 
 

@@ -82,7 +82,6 @@ def _perform(source: IO[bytes], target: IO[bytes]) -> None:
 
 
 def _main() -> int:
-    os.nice(10)
     # The process ends with its task, and collecting among millions of spans would take a third of its time.
     gc.disable()
     target, sys.stdout = sys.stdout.buffer, sys.stderr

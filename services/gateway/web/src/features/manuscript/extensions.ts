@@ -41,7 +41,7 @@ const Note = Node.create({
   group: "inline",
   inline: true,
   atom: true,
-  addAttributes: () => ({ note: { default: "", parseHTML: (element) => element.dataset.note } }),
+  addAttributes: () => ({ note: { default: "", parseHTML: (element: HTMLElement) => element.dataset.note } }),
   parseHTML: () => [{ tag: "sup[data-note]" }, { tag: "a[href*='#_']", getAttrs: wordNote }],
   renderHTML: ({ node: { attrs } }) => ["sup", { "data-note": attrs.note, title: attrs.note, role: "doc-noteref" }],
 });
