@@ -4,15 +4,22 @@ import asyncio
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 
+import tomli_w
+
 from roomy_core.accounts import found_workspace
 from roomy_core.db import select
 from roomy_core.errors import RoomyError
 from roomy_core.ids import new_id
 from roomy_core.llm import Call, Message, Origin, RouterClient
+from roomy_core.proto import router_admin_pb2
+from roomy_core.proto.router_admin_pb2_grpc import RouterAdminStub
+from roomy_core.rpc import Peer
 from roomy_core.tables.calls import llm_calls
+from roomy_router.routes.sources import HOSTED
 from roomy_router.service import running
 from roomy_router.settings import RouterSettings
 
+KEY = "sk-the-secret-key"
 SUPERVISOR_SCHEMA = {
     "type": "object",
     "properties": {"specialists": {"type": "array", "items": {"type": "string"}}, "direct_answer": {"type": "string"}},
@@ -22,13 +29,18 @@ SUPERVISOR_SCHEMA = {
 SUPERVISOR = {"name": "chat_supervisor", "schema": SUPERVISOR_SCHEMA, "show": "direct_answer", "unless": "specialists"}
 
 
-async def until(condition):
-    async with asyncio.timeout(30):
-        while not await condition() if asyncio.iscoroutinefunction(condition) else not condition():
-            await asyncio.sleep(0.005)
+def routes_for(primary, fallback=None, **providers):
+    """A routes file. Each provider is a scripted server, or one with its settings: `lab=(server, {"slots": 1})`."""
+    tables = {}
+    for name, given in providers.items():
+        server, settings = given if isinstance(given, tuple) else (given, {})
+        usual = {"api_key": KEY} | ({} if name in HOSTED else {"kind": "openai-compatible", "context_window": 128000})
+        tables[name] = usual | {"base_url": server.url} | settings
+    route = {"primary": primary} | ({"fallback": fallback} if fallback else {})
+    return tomli_w.dumps({"providers": tables, "scopes": {"default": route} if primary else {}})
 
 
-@dataclass
+@dataclass(eq=False)
 class Outcome:
     """A call as its caller sees it. Awaiting it waits for the end."""
 
@@ -64,6 +76,7 @@ class RouterUnderTest:
     db: object
     settings: RouterSettings
     client: RouterClient
+    peer: Peer
     workspace_id: str
 
     @classmethod
@@ -76,11 +89,12 @@ class RouterUnderTest:
         settings = RouterSettings(**usual | given)
         async with running(settings, db) as port:
             settings = settings.model_copy(update={"router_address": f"127.0.0.1:{port}"})
-            client = RouterClient(settings)
+            client, peer = RouterClient(settings), Peer("router", settings.router_address, settings)
             try:
-                yield cls(db, settings, client, workspace_id)
+                yield cls(db, settings, client, peer, workspace_id)
             finally:
                 await client.close()
+                await peer.close()
 
     def ask(self, text="Who is she?", *, allowed=None, workspace_id=None, **options):
         usual = {"scope": "chat", "name": "chat_synthesis", "role": "editor", "show": True}
@@ -100,3 +114,11 @@ class RouterUnderTest:
     async def records(self):
         async with self.db.read(self.workspace_id) as tx:
             return await tx.all(select(llm_calls).order_by(llm_calls.c.id))
+
+    async def admin(self, method, **fields):
+        """Calls a method of `RouterAdmin`."""
+        described = router_admin_pb2.DESCRIPTOR.services_by_name["RouterAdmin"].methods_by_name[method]
+        request = getattr(router_admin_pb2, described.input_type.name)(**fields)
+        with self.peer.errors():
+            call = getattr(RouterAdminStub(self.peer.channel), method)
+            return await call(request, metadata=self.peer.metadata(), timeout=60)

@@ -4,7 +4,8 @@ import asyncio
 import logging
 import random
 import time
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import asynccontextmanager
 from typing import TypeVar
 
 from opentelemetry.context import Context
@@ -67,15 +68,15 @@ class Dispatcher:
         queue = [(choice, len(choices) == 1) for choice in choices]
         while queue:
             choice, last_resort = queue.pop(0)
-            target, breaker = choice.target, self.breaker(choice.target)
+            target = choice.target
             if any(failure.code == "context_overflow" and target.window <= t.window for t, failure in failures):
                 continue
-            if not last_resort and not breaker.admit(time.monotonic(), target.provider.first_text_seconds):
-                queue.append((choice, True))
-                continue
             try:
-                await _respect_retry_after(breaker)
-                result = await self._attempt(purpose, choice, work, outbox, parent)
+                async with self._turn(purpose, target, last_resort, outbox) as admitted:
+                    if not admitted:
+                        queue.append((choice, True))
+                        continue
+                    result = await self._attempt(purpose, choice, work, parent)
             except Failure as failure:
                 if outbox.has_shown and failure.code == "unreadable_reply":
                     failure.code = "broken_reply"
@@ -95,12 +96,27 @@ class Dispatcher:
         await self._records.saved()
         raise error
 
-    async def _attempt(
-        self, purpose: Purpose, choice: Choice, work: Callable[[Attempt], Awaitable[T]], outbox: Outbox, parent: Context
-    ) -> T:
-        slots, breaker = self.slots(choice.target.provider), self.breaker(choice.target)
+    @asynccontextmanager
+    async def _turn(self, purpose: Purpose, target: Target, last_resort: bool, outbox: Outbox) -> AsyncIterator[bool]:
+        """Holds a slot, and says whether the breaker lets the call through."""
+        slots, breaker = self.slots(target.provider), self.breaker(target)
+        if last_resort:
+            await _respect_retry_after(breaker)
+        elif breaker.state(time.monotonic()) == "open":
+            yield False
+            return
         interactive = purpose.scope in ("chat", TRANSCRIPTION)
         await slots.acquire(purpose.workspace_id, interactive, lambda: outbox.note_waiting("slot"))
+        try:
+            # Asked again, because the calls ahead in the queue may have opened it.
+            yield last_resort or breaker.admit(time.monotonic(), target.provider.first_text_seconds)
+        finally:
+            slots.release(purpose.workspace_id, interactive)
+
+    async def _attempt(
+        self, purpose: Purpose, choice: Choice, work: Callable[[Attempt], Awaitable[T]], parent: Context
+    ) -> T:
+        breaker = self.breaker(choice.target)
         attempt = Attempt(purpose, choice)
         with traced(self._tracer, parent, attempt):
             try:
@@ -108,7 +124,8 @@ class Dispatcher:
             except Failure as failure:
                 attempt.end("refused" if failure.code == "model_refused" else "failed", failure.code)
                 breaker.failed(failure, time.monotonic())
-                log.warning("%s failed in run %s: %s, HTTP %s", choice.target, purpose.run_id, failure, failure.status)
+                cause = failure.explain(choice.target.provider.name, choice.target.model)
+                log.warning("%s failed (%s, call %s): %s", choice.target, failure.code, purpose.call_id, cause)
                 raise
             else:
                 attempt.end("completed")
@@ -117,7 +134,6 @@ class Dispatcher:
             finally:
                 if attempt.status == "running":
                     attempt.end("cancelled")
-                slots.release(purpose.workspace_id, interactive)
                 self._records.add(attempt)
 
 

@@ -18,48 +18,55 @@ class Output:
         self._schema = schema
         self._text = ""
         self._shown = 0
+        self.unsent = ""
+        """Visible text that has not been taken yet."""
 
     @property
     def urgent(self) -> bool:
         """Whether the next bytes could hold the first text, for which somebody is waiting."""
         return not self._text or (self._show != SHOW_NOTHING and not self._shown)
 
-    def add(self, text: str) -> str:
-        """Returns what has become visible."""
+    def add(self, text: str) -> None:
         text = text if self._text else text.lstrip()
         self._text += text
-        if not text or self._show == SHOW_NOTHING:
-            return ""
         if self._show == SHOW_TEXT:
-            self._shown += len(text)
-            return text
-        try:
-            so_far = jiter.from_json(unfenced(self._text).encode(), partial_mode="trailing-strings")
-        except ValueError:
-            return ""
-        if not isinstance(so_far, dict):
-            return ""
-        keys = list(so_far)
-        # Where no key order is enforced the field may come first. It then waits for the end, with the deciding key.
-        if so_far.get(self._unless) or (self._unless and keys[:1] == [self._field]):
-            self._show = SHOW_NOTHING
-            return ""
-        return self._unseen(so_far) if not self._unless or self._unless in so_far else ""
+            self._reveal(text)
+        elif self._show == SHOW_FIELD and text:
+            self._look_for_field()
 
-    def finish(self) -> tuple[str, str]:
-        """The whole result, and the visible text that is still to be sent."""
+    def take(self) -> str:
+        text, self.unsent = self.unsent, ""
+        return text
+
+    def finish(self) -> str:
+        """The whole result."""
         if self._schema is None:
             if not self._text:
                 raise Failure("empty_reply")
-            return self._text, ""
+            return self._text
         value = self._schema.parse(self._text)
-        rest = self._unseen(value) if self._field and not value.get(self._unless) else ""
-        return json.dumps(value, ensure_ascii=False), rest
+        if self._field and not value.get(self._unless):
+            self._reveal_field(value)
+        return json.dumps(value, ensure_ascii=False)
 
-    def _unseen(self, value: Json) -> str:
-        text = value.get(self._field)
-        if not isinstance(text, str):
-            return ""
-        unseen = clean(text).lstrip()[self._shown :]
-        self._shown += len(unseen)
-        return unseen
+    def _look_for_field(self) -> None:
+        try:
+            so_far = jiter.from_json(unfenced(self._text).encode(), partial_mode="trailing-strings")
+        except ValueError:
+            return
+        if not isinstance(so_far, dict):
+            return
+        # Where no key order is enforced the field may come first. It then waits for the end, with the deciding key.
+        leading = next((key for key in so_far if key in (self._unless, self._field)), None)
+        if self._unless and (so_far.get(self._unless) or leading == self._field):
+            self._show = SHOW_NOTHING
+        else:
+            self._reveal_field(so_far)
+
+    def _reveal_field(self, value: Json) -> None:
+        if isinstance(text := value.get(self._field), str):
+            self._reveal(clean(text).lstrip()[self._shown :])
+
+    def _reveal(self, text: str) -> None:
+        self._shown += len(text)
+        self.unsent += text

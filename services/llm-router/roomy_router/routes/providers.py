@@ -1,5 +1,6 @@
 """A provider's address, limits and differences from the others, all as data."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal
@@ -92,7 +93,11 @@ class Provider(Table):
     @field_validator("api_key_env", mode="before")
     @classmethod
     def _one_or_several(cls, names: object) -> object:
-        return [names] if isinstance(names, str) else names
+        names = [names] if isinstance(names, str) else names
+        # Errors quote the name, so a key pasted here by mistake must not get through.
+        if isinstance(names, list) and not all(re.fullmatch("[A-Z_][A-Z0-9_]*", str(name)) for name in names):
+            raise ValueError("must be the name of an environment variable, such as LAB_API_KEY")
+        return names
 
     @cached_property
     def address(self) -> str:

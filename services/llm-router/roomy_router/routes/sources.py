@@ -12,7 +12,7 @@ from roomy_core.text import resource
 from roomy_router.routes.providers import Model, Price, Provider, Table
 from roomy_router.routes.table import OUTPUT_CAPS, SCOPES, Route, Routes, shared_upstream, suggest
 
-_ALL_HOSTED = {"structured": "portable-schema", "retries": 1, "first_text_seconds": 45, "idle_seconds": 45}
+_ALL_HOSTED = {"structured": "portable-schema", "retries": 1, "total_seconds": 900}
 HOSTED: dict[str, dict[str, Any]] = {
     name: _ALL_HOSTED | {"upstream": name} | table
     for name, table in tomllib.loads(resource("roomy_router.routes", "hosted.toml")).items()

@@ -6,6 +6,7 @@ from difflib import get_close_matches
 
 from roomy_core.errors import CallFailed, Invalid
 from roomy_core.proto.router_pb2 import AllowedProviders, Limits
+from roomy_core.text import clean
 from roomy_router.routes.providers import Provider, Target
 
 OUTPUT_CAPS = {"chat": 4096, "proofreading": 16_384, "rewriting": 16_384, "structure": 16_384, "chapter": 16_384}
@@ -68,7 +69,7 @@ class Routes:
     def provider(self, name: str) -> Provider:
         provider = self.providers.get(name)
         if provider is None:
-            raise Invalid("bad_route", f'There is no provider "{name[:40]}". {suggest(name, self.providers)}')
+            raise Invalid("bad_route", f'There is no provider "{clean(name[:40])}". {suggest(name, self.providers)}')
         if provider.lacks_key:
             variable = provider.api_key_env[0]
             raise Invalid("bad_route", f"{name} has no key. Set {variable} in the router's environment.")

@@ -42,10 +42,15 @@ class Reader:
             text, self._half = text[:-1], text[-1]
         return clean(text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "surrogatepass"))
 
+    @property
+    def has_ending(self) -> bool:
+        """If so, what becomes of the connection no longer matters."""
+        return bool(self.reply.finish or self.reply.ended)
+
     def check_ending(self) -> None:
         if self.reply.finish not in (None, "stop"):
             raise Failure(self.reply.finish or "")
-        if not (self.reply.finish or self.reply.ended):
+        if not self.has_ending:
             raise Failure("stream_broken")
 
     def usage(self) -> Usage:
