@@ -36,7 +36,7 @@ class GatewaySettings(ServiceSettings):
     # Unset, it is a third of the runs a minute.
     runs_in_progress: int | None = None
     credits: bool = False
-    prices: dict[str, Price] = {}
+    prices: dict[str, Price] = Field(default_factory=dict)
     # Per replica. One workspace may hold half of either.
     max_requests: int = Field(1024, ge=2)
     max_streams: int = Field(4096, ge=2)
