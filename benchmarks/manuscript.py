@@ -25,6 +25,7 @@ ROUTES = """
 [providers.none]
 kind = "openai-compatible"
 base_url = "http://127.0.0.1:{port}/v1"
+context_window = 128000
 [scopes.default]
 primary = "none/never-called"
 """

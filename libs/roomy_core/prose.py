@@ -20,12 +20,12 @@ class Span(TypedDict):
     note: NotRequired[str]
 
 
-# Inside a reply a span would inherit the setting that describes every key as always present.
-Span.__pydantic_config__ = {"json_schema_serialization_defaults_required": False}  # type: ignore[attr-defined]
-
-
 class Paragraph(TypedDict):
     spans: list[Span]
+
+
+# Inside a reply, spans would inherit the setting that describes every key as always present.
+Paragraph.__pydantic_config__ = {"json_schema_serialization_defaults_required": False}  # type: ignore[attr-defined]
 
 
 def paragraph_text(paragraph: Paragraph) -> str:

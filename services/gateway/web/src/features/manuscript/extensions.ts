@@ -51,7 +51,7 @@ const style = (name: string, tags: [string, string], property: string, on: RegEx
     name,
     parseHTML: () => [
       // Google Docs wraps a whole paste in a <b> whose style turns it off again.
-      { tag: tags.join(), getAttrs: (element) => element.style.getPropertyValue(property) !== "normal" && null },
+      { tag: tags.join(), getAttrs: (node: HTMLElement) => node.style.getPropertyValue(property) !== "normal" && null },
       { style: property, getAttrs: (value) => !on.test(value) && null, clearMark: (mark) => mark.type.name === name },
       { style: property, getAttrs: (value) => on.test(value) && null },
     ],
