@@ -1698,7 +1698,7 @@ export interface components {
              */
             created_at: string;
             /** Paragraphs */
-            paragraphs: components["schemas"]["Paragraph-Output"][];
+            paragraphs: components["schemas"]["Paragraph"][];
         };
         /** Dashboard */
         Dashboard: {
@@ -2438,7 +2438,7 @@ export interface components {
             /** Position */
             position?: number | null;
             /** Paragraphs */
-            paragraphs?: components["schemas"]["Paragraph-Input"][];
+            paragraphs?: components["schemas"]["Paragraph"][];
         };
         /** NewSpecialist */
         NewSpecialist: {
@@ -2452,7 +2452,7 @@ export interface components {
         /** NewText */
         NewText: {
             /** Paragraphs */
-            paragraphs: components["schemas"]["Paragraph-Input"][];
+            paragraphs: components["schemas"]["Paragraph"][];
             /**
              * Base Version Id
              * @description The official version that the author last saw.
@@ -2689,14 +2689,9 @@ export interface components {
             next: string | null;
         };
         /** Paragraph */
-        "Paragraph-Input": {
+        Paragraph: {
             /** Spans */
-            spans: components["schemas"]["Span-Input"][];
-        };
-        /** Paragraph */
-        "Paragraph-Output": {
-            /** Spans */
-            spans: components["schemas"]["Span-Output"][];
+            spans: components["schemas"]["Span"][];
         };
         /** PartChange */
         PartChange: {
@@ -3122,7 +3117,7 @@ export interface components {
             /** Chapter Id */
             chapter_id: string;
             /** Paragraphs */
-            paragraphs: components["schemas"]["Paragraph-Output"][];
+            paragraphs: components["schemas"]["Paragraph"][];
             /** Cartelle */
             readonly cartelle: number;
         };
@@ -3164,7 +3159,7 @@ export interface components {
              */
             created_at: string;
             /** Paragraphs */
-            paragraphs: components["schemas"]["Paragraph-Output"][];
+            paragraphs: components["schemas"]["Paragraph"][];
             /**
              * Differences
              * @description From this version to the official one.
@@ -3245,7 +3240,7 @@ export interface components {
          * Span
          * @description A stretch of text in one style. A footnote is a span with empty text, at the place of its mark.
          */
-        "Span-Input": {
+        Span: {
             /** Text */
             text: string;
             /** Italic */
@@ -3254,20 +3249,6 @@ export interface components {
             bold?: boolean;
             /** Note */
             note?: string;
-        };
-        /**
-         * Span
-         * @description A stretch of text in one style. A footnote is a span with empty text, at the place of its mark.
-         */
-        "Span-Output": {
-            /** Text */
-            text: string;
-            /** Italic */
-            italic: boolean;
-            /** Bold */
-            bold: boolean;
-            /** Note */
-            note: string;
         };
         /** Specialist */
         Specialist: {
@@ -3362,7 +3343,7 @@ export interface components {
         /** Unsaved */
         Unsaved: {
             /** Paragraphs */
-            paragraphs: components["schemas"]["Paragraph-Input"][];
+            paragraphs: components["schemas"]["Paragraph"][];
         };
         /** User */
         User: {
