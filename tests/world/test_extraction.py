@@ -8,7 +8,7 @@ from roomy_core.bus import LocalBus
 from roomy_core.text import estimate_tokens
 from tests.support.author import Author, eventually
 from tests.support.provider import Reply
-from tests.support.world import World, reader, reading
+from tests.support.world import BOOK, World, reader, reading
 
 EYES = ("Anna", "Has green eyes", "anna rossi had green eyes")
 READINGS = {
@@ -72,7 +72,7 @@ async def test_a_rerun_reads_only_what_changed(world, model):
 async def test_a_new_draft_costs_only_its_changed_scenes(world, model):
     await world.extract()
     model.requests.clear()
-    draft = (await world.author.get(f"{world.path}/export?format=txt")).text.replace("at dusk", "at dawn")
+    draft = BOOK.replace("at dusk", "at dawn")
     assert (await world.author.post(f"{world.path}/draft", files={"file": ("draft.txt", draft.encode())})).is_success
     await world.extract()
     assert [("at dawn" in each) for each in passages(model)] == [True]

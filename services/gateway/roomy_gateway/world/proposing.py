@@ -9,6 +9,7 @@ from pydantic import Field
 from roomy_core import world
 from roomy_core.db import Tx, select
 from roomy_core.errors import Invalid
+from roomy_core.grounding import Citation
 from roomy_core.names import NameMatcher
 from roomy_core.quotes import find_quote
 from roomy_core.tables.chat import conversations, messages
@@ -21,7 +22,6 @@ from roomy_gateway.world.shapes import EntityName, Fact, FactText, Ref
 
 router = APIRouter()
 
-_QUOTATION = re.compile(r'[«“"]([^«»“”"]{12,})[»”"]')
 _NOTES = {"it": "Appunti dalle conversazioni", "en": "Notes from conversations"}
 
 
@@ -43,17 +43,21 @@ async def propose_sentence(
     cast = await read_cast(caller, novel_id)
     async with caller.read() as tx:
         await tx.get(conversations, conversation_id, conversations.c.id, novel_id=novel_id)
-        answer = await tx.get(
-            messages, message_id, messages.c.text, messages.c.position, conversation_id=conversation_id
-        )
+        answer = await tx.get(messages, message_id, conversation_id=conversation_id)
         question = await tx.scalar(
             select(messages, messages.c.text).filter_by(conversation_id=conversation_id, position=answer.position - 1)
         )
-        if (span := find_quote(answer.text, body.text)) is None:
+        citations: list[Citation] = answer.citations or []
+        shown = _without_markers(answer.text, citations)
+        if (span := find_quote(shown, body.text)) is None:
             raise Invalid("sentence_not_found", "This sentence is not in that message.")
-        quotations = _QUOTATION.findall(body.text)[:3]
-        evidence = next(iter((await world.locate(tx, novel_id, quotations)).values()), None)
-    subject = body.entity_id or subject_of(cast.matcher, body.text, answer.text[: span[0]], question or "")
+        quotations = [
+            each
+            for each in citations
+            if each["kind"] == "quotation" and each["answer_start"] < span[1] and each["answer_end"] > span[0]
+        ]
+        evidence = await _evidence(tx, novel_id, answer.text, quotations)
+    subject = body.entity_id or subject_of(cast.matcher, body.text, shown[: span[0]], question or "")
     fact = world.NewFact(
         text=body.text,
         proposed_text=body.text,
@@ -89,6 +93,21 @@ def subject_of(matcher: NameMatcher, sentence: str, before: str, question: str) 
     if len(candidates) == 1:
         return candidates[0]
     return next((entity_id for entity_id in certain if entity_id in candidates), None)
+
+
+def _without_markers(text: str, citations: Sequence[Citation]) -> str:
+    """The answer as a page shows it, at the same offsets."""
+    for start, end in ((each["answer_start"], each["answer_end"]) for each in citations if each["kind"] == "marker"):
+        text = text[:start] + " " * (end - start) + text[end:]
+    return text
+
+
+async def _evidence(tx: Tx, novel_id: str, answer: str, quotations: Sequence[Citation]) -> world.Evidence | None:
+    for each in quotations:
+        quote = answer[each["answer_start"] : each["answer_end"]].strip()
+        if each["place"] and (found := await world.locate(tx, novel_id, [quote], each["place"]["scene_id"])):
+            return found[quote]
+    return None
 
 
 async def _notes(tx: Tx, novel_id: str) -> str:

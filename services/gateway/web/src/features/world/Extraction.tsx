@@ -1,0 +1,82 @@
+import { BookOpenText } from "lucide-react";
+import { useEffect, useState } from "react";
+import { useNavigate } from "react-router";
+import { api, unwrap } from "@/api/client";
+import { useNovel } from "@/api/novels";
+import { refresh } from "@/api/queries";
+import { RunStatus, useRun } from "@/runs";
+import { Button, confirm, Notice, toast } from "@/ui";
+import { useChange, useWorldQuery, WORLD, worldLink } from "./api";
+import { t } from "./strings";
+
+const REFRESH_MS = 5000;
+
+interface Outcome {
+  entities: number;
+  facts: number;
+  failed_passages: number;
+}
+
+/** The extraction in progress, wherever it was started, and then its outcome. */
+export function useExtraction() {
+  const { id: novelId } = useNovel();
+  const query = { kind: "extraction", in_progress: true };
+  const open = useWorldQuery(["run"], (path) => unwrap(api.GET(`${WORLD}/runs`, { params: { path, query } })));
+  const [runId, setRunId] = useState<string>();
+  const openId = open.data?.items[0]?.id;
+  if (openId && (!runId || openId > runId)) setRunId(openId);
+  const run = useRun(runId, { onEnd: () => void refresh("world", novelId) });
+  const active = run?.active;
+  useEffect(() => {
+    if (!active) return;
+    const timer = setInterval(() => void refresh("world", novelId, "dashboard"), REFRESH_MS);
+    return () => clearInterval(timer);
+  }, [active, novelId]);
+  const change = useChange();
+  const start = () =>
+    change.mutate(async (world) => {
+      const unread = await unwrap(api.GET(`${WORLD}/extractions/unread`, { params: { path: { novel_id: novelId } } }));
+      if (!unread.scenes && !unread.summaries) return toast(t.upToDate);
+      const work = unread.scenes ? t.readBody(unread.scenes, unread.words) : t.summariseBody(unread.summaries);
+      if (await confirm({ title: t.read, body: <p>{`${work} ${t.youDecide}`}</p>, action: t.start })) {
+        setRunId((await world.extract({})).run_id);
+      }
+    });
+  return { run, start };
+}
+
+interface Props {
+  extraction: ReturnType<typeof useExtraction>;
+}
+
+export function ReadButton({ extraction: { run, start } }: Props) {
+  return (
+    <Button icon={BookOpenText} disabled={run?.active} onClick={start}>
+      {t.read}
+    </Button>
+  );
+}
+
+export function ExtractionStatus({ extraction: { run, start } }: Props) {
+  const novel = useNovel();
+  const navigate = useNavigate();
+  if (!run || run.status === "cancelled") return null;
+  if (run.status !== "completed") {
+    return (
+      <div className="card">
+        <RunStatus run={run} label={t.steps[run.step as keyof typeof t.steps] ?? t.steps.reading} onRetry={start} />
+      </div>
+    );
+  }
+  const { entities, facts, failed_passages: gaps } = run.result as Outcome;
+  const review = entities + facts > 0 && (
+    <Button small onClick={() => navigate(worldLink(novel.id, "proposals"))}>
+      {t.review}
+    </Button>
+  );
+  return (
+    <Notice tone={gaps ? "warn" : "good"} action={review}>
+      {t.finished(entities, facts)} {gaps > 0 && t.gaps(gaps)}
+    </Notice>
+  );
+}
