@@ -58,7 +58,10 @@ async def test_merging_a_proposal_into_canon_gives_it_the_evidence(world):
 async def test_a_sentence_of_an_answer_is_proposed_with_no_model_call(world, provider):
     sentences = ["Marco is bitter.", "We read that «he hated the river».", "He says “I will never row again”."]
     await world.add("Marco Rossi")
-    provider.script = lambda _: {"specialists": [], "direct_answer": "It is a quiet book. " + " ".join(sentences).replace("is bitter", "[1.2] is bitter")}
+    provider.script = lambda _: {
+        "specialists": [],
+        "direct_answer": "It is a quiet book. " + " ".join(sentences).replace("is bitter", "[1.2] is bitter"),
+    }
     chat = await world.author.new_chat(world.novel)
     await chat.ask("What is the mood?")
     path = f"/conversations/{chat.id}/messages/{(await chat.messages())[-1]['id']}/proposals"

@@ -19,7 +19,12 @@ export function Entries() {
     <div className="world-entries">
       <nav className={cx("world-index stack", entityId && "desktop-only")} aria-label={t.sections.entries}>
         <div className="stack tight">
-          <SearchField label={t.search} value={typed} maxLength={200} onChange={({ target }) => setTyped(target.value)} />
+          <SearchField
+            label={t.search}
+            value={typed}
+            maxLength={200}
+            onChange={({ target }) => setTyped(target.value)}
+          />
           <Select
             hideLabel
             label={t.kindLabel}

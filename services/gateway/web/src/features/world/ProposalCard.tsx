@@ -57,7 +57,12 @@ export function ProposalCard({ proposal, view, selection }: { proposal: Proposal
         <div className="world-namesakes row wrap small muted">
           {t.sameAs}
           {namesakes.map((other) => (
-            <Button key={other.id} small icon={Merge} onClick={() => change.mutate((world) => mergeEntity(world, entity, other))}>
+            <Button
+              key={other.id}
+              small
+              icon={Merge}
+              onClick={() => change.mutate((world) => mergeEntity(world, entity, other))}
+            >
               {other.name}
             </Button>
           ))}

@@ -25,7 +25,8 @@ export function Proposals() {
     set: (ids, on) => choose(new Set(on ? [...chosen, ...ids] : [...chosen].filter((id) => !ids.includes(id)))),
   };
   const sound = facts.filter((fact) => fact.quote && !fact.evidence_lost && !fact.conflicts.length);
-  const picked = (items: { id: string }[]) => items.map(({ id }) => id).filter((id) => chosen.has(id) && shown.includes(id));
+  const picked = (items: { id: string }[]) =>
+    items.map(({ id }) => id).filter((id) => chosen.has(id) && shown.includes(id));
   const bulk = (action: Schemas["Decision"]["action"]) => ({
     small: true,
     disabled: !count || change.isPending,
@@ -37,7 +38,12 @@ export function Proposals() {
   return (
     <div className="world-column stack">
       <div className="world-bar row wrap" role="toolbar" aria-label={t.sections.proposals}>
-        <Select hideLabel label={t.sections.proposals} value={view} onChange={({ target }) => setSearch({ view: target.value })}>
+        <Select
+          hideLabel
+          label={t.sections.proposals}
+          value={view}
+          onChange={({ target }) => setSearch({ view: target.value })}
+        >
           {VIEWS.map((each) => (
             <option key={each} value={each}>
               {t.views[each]}

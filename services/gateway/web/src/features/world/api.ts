@@ -16,7 +16,6 @@ export const WORLD = "/api/v1/novels/{novel_id}";
 export const worldLink = (novelId: string, rest = "") => links.novel(novelId, `world/${rest}`);
 export const entryLink = (novelId: string, entityId: string) => worldLink(novelId, `entries/${entityId}`);
 
-
 function changesTo(novel_id: string) {
   const novel = { path: { novel_id } };
   const entity = (entity_id: string) => ({ path: { novel_id, entity_id } });
@@ -38,7 +37,10 @@ function changesTo(novel_id: string) {
     decide: (body: Schemas["Decision"]) => unwrap(api.POST(`${WORLD}/proposals/decisions`, { params: novel, body })),
     setSummary: (chapter_id: string, text: string) =>
       unwrap(
-        api.PUT(`${WORLD}/chapters/{chapter_id}/summary`, { params: { path: { novel_id, chapter_id } }, body: { text } }),
+        api.PUT(`${WORLD}/chapters/{chapter_id}/summary`, {
+          params: { path: { novel_id, chapter_id } },
+          body: { text },
+        }),
       ),
     extract: (body: Schemas["ExtractionRequest"]) => unwrap(api.POST(`${WORLD}/extractions`, { params: novel, body })),
   };

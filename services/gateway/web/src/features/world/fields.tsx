@@ -72,7 +72,12 @@ export function EntityPicker({ label, value, except, onChange }: PickerProps) {
         </div>
       ) : (
         <>
-          <SearchField label={t.search} value={typed} maxLength={200} onChange={({ target }) => setTyped(target.value)} />
+          <SearchField
+            label={t.search}
+            value={typed}
+            maxLength={200}
+            onChange={({ target }) => setTyped(target.value)}
+          />
           <div className="row wrap tight">
             {found
               .filter(({ id }) => q && id !== except)

@@ -41,7 +41,8 @@ export const t = strings({
     proposedFor: (name: string) => `Proposed for ${name}`,
 
     waiting: (count: number) => `${plural(count, "proposal waits", "proposals wait")} for your decision.`,
-    flagged: (count: number) => `${plural(count, "fact rests", "facts rest")} on words that are no longer in the manuscript.`,
+    flagged: (count: number) =>
+      `${plural(count, "fact rests", "facts rest")} on words that are no longer in the manuscript.`,
     all: (count: number) => `All ${formatNumber(count)}`,
     noneYet: "None yet",
     whoWhere: "Who appears where",
@@ -136,7 +137,8 @@ export const t = strings({
     status: { canon: "Canone", pending: "Proposta", unsupported: "Senza riscontro", rejected: "Rifiutata" },
     ranks: { major: "Principale", intermediate: "Secondario", minor: "Minore" },
     emptyTitle: "Qui non c’è ancora nulla",
-    emptyBody: "Fai leggere il manoscritto a Roomy perché proponga persone e luoghi, importa un elenco o crea una voce.",
+    emptyBody:
+      "Fai leggere il manoscritto a Roomy perché proponga persone e luoghi, importa un elenco o crea una voce.",
     newEntry: "Nuova voce",
     editEntry: "Modifica la voce",
     importList: "Importa un elenco",
@@ -150,7 +152,8 @@ export const t = strings({
     read: "Leggi il manoscritto",
     readBody: (scenes: number, words: number) =>
       `Roomy leggerà ${plural(scenes, "scena nuova o modificata", "scene nuove o modificate")} (${plural(words, "parola", "parole")}), proporrà voci e fatti e riassumerà i capitoli.`,
-    summariseBody: (count: number) => `Tutte le scene sono lette. Da scrivere: ${plural(count, "riassunto", "riassunti")}.`,
+    summariseBody: (count: number) =>
+      `Tutte le scene sono lette. Da scrivere: ${plural(count, "riassunto", "riassunti")}.`,
     youDecide: "Nulla diventa canone finché non lo approvi.",
     start: "Inizia",
     upToDate: "Tutte le scene sono state lette dopo l’ultima modifica.",
@@ -246,7 +249,8 @@ export const t = strings({
     sameFact: "Unisci a questo",
     moreFacts: (count: number) => `Ne compariranno altri ${formatNumber(count)} dopo aver deciso questi.`,
 
-    summariesLead: "Se il romanzo intero è troppo lungo, l’editor legge questi. Quelli che scrivi tu non vengono mai sostituiti.",
+    summariesLead:
+      "Se il romanzo intero è troppo lungo, l’editor legge questi. Quelli che scrivi tu non vengono mai sostituiti.",
     summaryOf: (chapter: string) => `Riassunto: ${chapter}`,
     noSummary: "Ancora nessun riassunto.",
     summaryHint: "Lascialo vuoto perché lo scriva Roomy alla prossima lettura.",
