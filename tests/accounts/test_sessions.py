@@ -1,7 +1,9 @@
 import asyncio
+import re
 
 import httpx
 import pytest
+import sqlalchemy as sa
 
 from roomy_core.db import delete, select
 from roomy_core.errors import Unauthenticated
@@ -9,9 +11,13 @@ from roomy_core.ids import new_id
 from roomy_core.tables.accounts import credentials
 from roomy_core.tables.manuscript import novels
 from roomy_gateway.accounts.bootstrap import FIRST_WORKSPACE, ensure_first_owner
+from roomy_gateway.accounts.identity import Identity, may_sign_up
 from roomy_gateway.deps import find_credential
-from tests.support.author import expect
+from roomy_gateway.settings import GatewaySettings
+from tests.support.author import Author, expect
+from tests.support.servers import free_port
 from tests.support.session import session_of
+from tests.support.stack import Process
 
 
 async def add_novel(db, author):
@@ -72,3 +78,49 @@ async def test_replicas_make_one_first_owner_and_a_new_token_replaces_the_old(ne
         await find_credential(db, "token", "old")
     async with db.read(FIRST_WORKSPACE) as tx:
         assert len(await tx.all(select(credentials))) == 1
+
+
+async def test_authentication_is_one_statement(db, author):
+    statements = []
+
+    def note(connection, cursor, statement, *_):
+        statements.append(statement)
+
+    async with session_of(author) as browser:
+        sa.event.listen(db.engine.sync_engine, "before_cursor_execute", note)
+        try:
+            expect(await browser.get("/nothing"), 404)
+        finally:
+            sa.event.remove(db.engine.sync_engine, "before_cursor_execute", note)
+    assert sum(bool(re.search(r"\b(callers|credentials|members|users)\b", each)) for each in statements) == 1
+
+
+@pytest.mark.parametrize(
+    ("settings", "claims", "welcome"),
+    [
+        ({}, {"email": "a@press.test", "email_verified": True}, False),
+        ({"sign_up": "anyone"}, {}, True),
+        ({"sign_up_domains": "press.test"}, {"email": "A@Press.test", "email_verified": "true"}, True),
+        ({"sign_up_domains": "press.test"}, {"email": "a@press.test", "email_verified": "false"}, False),
+        ({"sign_up_domains": "press.test"}, {"email": "a@press.test"}, False),
+        ({"sign_up_domains": "press.test"}, {"email": "a@express.test", "email_verified": True}, False),
+    ],
+)
+def test_who_may_sign_up_without_an_invitation(settings, claims, welcome):
+    identity = Identity.of("https://id.test", {"sub": "1", **claims})
+    assert may_sign_up(identity, GatewaySettings(service_token="s" * 16, **settings)) == welcome
+
+
+async def test_a_gateway_alone_needs_only_its_three_settings(new_database, tmp_path):
+    port, nobody = free_port(), f"127.0.0.1:{free_port()}"
+    needed = {"DATABASE_URL": (await new_database("postgres")).url, "SERVICE_TOKEN": "s" * 16, "BOOTSTRAP_TOKEN": "b"}
+    ports = {"PORT": str(port), "ORCHESTRATOR_ADDRESS": nobody, "ROUTER_ADDRESS": nobody}
+    environment = {f"ROOMY_{name}": value for name, value in (needed | ports).items()}
+    process = Process("gateway", ["serve", "gateway"], environment, tmp_path)
+    try:
+        await process.start()
+        async with Author(f"http://127.0.0.1:{port}", "b") as owner:
+            assert (await owner.read("/session"))["operator"]
+            await owner.import_novel("Chapter 1\n\nIt rained.")
+    finally:
+        await process.stop()

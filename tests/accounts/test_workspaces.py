@@ -7,7 +7,8 @@ from roomy_core.db import select, update
 from roomy_core.tables.accounts import credentials, invitations, users
 from roomy_core.tables.schema import now
 from roomy_gateway.accounts.expiry import sweep
-from tests.support.author import Author, expect
+from tests.support.author import Author, eventually, expect
+from tests.support.chat import held_answer
 from tests.support.session import session_of
 
 
@@ -46,6 +47,9 @@ async def test_a_stale_tab_cannot_write_into_the_other_workspace(author, strange
         stale = await browser.post("/novels", json={"title": "Lost"}, headers={"Roomy-Workspace": author.workspace_id})
         assert expect(stale, 409)["code"] == "workspace_changed"
         assert (await browser.read("/novels"))["items"] == []
+        browser.headers["Roomy-Workspace"] = author.workspace_id
+        expect(await switch(browser, author.workspace_id), 204)
+        expect(await browser.post("/novels", json={"title": "Kept"}), 201)
 
 
 async def test_one_person_cannot_multiply_their_limits_with_workspaces(author):
@@ -177,3 +181,21 @@ async def test_erasing_the_first_workspace_does_not_lock_its_owner_out(gateway):
         expect(await owner.post("/novels", json={"title": "Gone"}), 201)
         expect(await owner.post("/workspace/erase", json={"name": "Roomy"}), 204)
         assert (await owner.read("/novels"))["items"] == []
+
+
+async def test_text_goes_only_to_allowed_providers(author, provider):
+    chat = await author.new_chat(await author.import_novel("Chapter 1\n\nIt rained."))
+    offered = [each["name"] for each in (await author.read("/workspace/providers"))["items"]]
+    expect(await author.patch("/workspace", json={"allowed_providers": []}), 200)
+    assert (await chat.ask("Did it rain?")).outcome != "success"
+    assert provider.requests == []
+    expect(await author.patch("/workspace", json={"allowed_providers": offered}), 200)
+    assert (await chat.ask("Did it rain?")).outcome == "success"
+
+
+async def test_erasure_closes_the_connection_to_the_provider(author, provider):
+    provider.script = lambda _: held_answer(None)
+    chat = await author.new_chat(await author.import_novel("Chapter 1\n\nIt rained."))
+    await author.watch(await chat.send("Did it rain?"), until=lambda events: events.text)
+    expect(await author.post("/workspace/erase", json={"name": "Test"}), 204)
+    await eventually(provider.requests[0].closed.is_set)

@@ -24,6 +24,7 @@ from roomy_gateway.settings import GatewaySettings
 SESSION_COOKIE = "roomy_session"
 # A page names the workspace that it shows, because another tab may have switched the session since.
 WORKSPACE_HEADER = "roomy-workspace"
+_FROM_ANY_TAB = (("DELETE", "/api/v1/session"), ("PUT", "/api/v1/session/workspace"))
 # Writers wait on their workspace's locks. Unbounded, one workspace would hold every pooled connection.
 WRITERS_PER_WORKSPACE = 3
 
@@ -81,7 +82,8 @@ async def identify(request: Request) -> Principal:
     if scheme.lower() != "bearer":
         kind, secret = "session", request.cookies.get(gateway.settings.cookie(SESSION_COOKIE), "")
     row = await find_credential(gateway.db, kind, secret.strip())
-    if (request.headers.get(WORKSPACE_HEADER) or row.workspace_id) != row.workspace_id:
+    shown = request.headers.get(WORKSPACE_HEADER)
+    if shown and shown != row.workspace_id and (request.method, request.scope["path"]) not in _FROM_ANY_TAB:
         raise Conflict("workspace_changed", "This browser has switched to another workspace. Switch back, or reload.")
     if "\x00" in request.scope["path"]:
         raise NotFound("not_found", "No id holds a NUL character.")

@@ -26,7 +26,7 @@ export function Entry({ title, detail, children }: { title: ReactNode; detail?: 
         <div className="row wrap">{title}</div>
         <div className="muted small">{detail}</div>
       </div>
-      {children}
+      <div className="row">{children}</div>
     </li>
   );
 }
