@@ -102,7 +102,7 @@ def splits_word(text: str, at: int) -> bool:
 def name_parts(name: str) -> list[str]:
     """What a longer name is shortened to: "Anna" and "Rossi" for "Dr. Anna Rossi", nothing for "Anna's maid"."""
     head = _plain(name).partition(",")[0].partition("(")[0]
-    if "'s " in head:
+    if "'s " in head.lower():
         return []
     parts = []
     for word in head.split():

@@ -29,7 +29,7 @@ def found(names, text, where="in_prose"):
         (["Don Abbondio"], "Era don Abbondio. DON ABBONDIO!", ["don Abbondio", "DON ABBONDIO"]),
         (["Mr. Darcy"], "Then Mr Darcy and Mr.\xa0Darcy.", ["Mr Darcy", "Mr.\xa0Darcy"]),
         (["Ayşe"], "İİİ dedi Ayşe", ["Ayşe"]),
-        (["Anna's maid", "Agnese, madre di Lucia"], "Con Anna, Lucia e Agnese", ["Agnese"]),
+        (["Anna'S Maid", "Agnese, madre di Lucia"], "Con Anna's, Maid, Lucia e Agnese", ["Agnese"]),
         (["", " "], "Nothing at all", []),
     ],
 )
