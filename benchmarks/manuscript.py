@@ -2,7 +2,8 @@
 
     python -m benchmarks.manuscript NOVEL.txt [--postgres] [--times 1 10]
 
-While each whole-book step runs, another author asks for a small novel every 10 ms. The longest wait is the stall.
+While each whole-book step runs, another author calls /healthz every 20 ms and saves four times a second. The longest
+waits are the stall of the event loop, which carries every stream, and the wait to write.
 CPU and memory are the gateway's (all four services', on SQLite) and, apart, those of the process that it starts.
 """
 
@@ -42,23 +43,38 @@ class Meter:
     def __init__(self, gateway, bystander, path):
         self.gateway, self.bystander, self.path = gateway, bystander, path
 
-    async def whole_book(self, name, request):
-        waits, own, child = [0], 0, 0
-        cpu, started = self.gateway.cpu_times(), time.perf_counter()
-        task = asyncio.ensure_future(request)
+    async def longest_wait(self, task, request, pause):
+        longest = 0
         while not task.done():
             asked = time.perf_counter()
-            await self.bystander.read(self.path)
-            waits.append(time.perf_counter() - asked)
+            (await request()).raise_for_status()
+            longest = max(longest, time.perf_counter() - asked)
+            await asyncio.wait([task], timeout=pause)
+        return longest
+
+    async def peak_memory(self, task):
+        own = child = 0
+        while not task.done():
             own = max(own, self.gateway.memory_info().rss)
             with suppress(psutil.Error):
-                sizes = [each.memory_info().rss for each in self.gateway.children() if "offload" in each.cmdline()[-1]]
-                child = max([child, *sizes])
-            await asyncio.wait([task], timeout=0.01)
-        seconds, after = time.perf_counter() - started, self.gateway.cpu_times()
+                started = [each for each in self.gateway.children() if "offload" in " ".join(each.cmdline())]
+                child = max([child, *(each.memory_info().rss for each in started)])
+            await asyncio.wait([task], timeout=0.05)
+        return own >> 20, child >> 20
+
+    async def whole_book(self, name, request):
+        cpu, started = self.gateway.cpu_times(), time.perf_counter()
+        task = asyncio.ensure_future(request)
+        (own, child), stall, write = await asyncio.gather(
+            self.peak_memory(task),
+            self.longest_wait(task, lambda: self.bystander.get(f"{self.bystander.url}/healthz"), 0.02),
+            self.longest_wait(task, lambda: self.bystander.patch(self.path, json={"synopsis": "Rain."}), 0.25),
+        )
+        seconds = time.perf_counter() - started
+        used = [after - before for before, after in zip(cpu, self.gateway.cpu_times(), strict=True)]
         print(
-            f"| {name} | {seconds:.2f} s | {sum(after[:2]) - sum(cpu[:2]):.2f} s | {sum(after[2:4]) - sum(cpu[2:4]):.2f} s"
-            f" | {own >> 20} MB | {child >> 20} MB | {max(waits) * 1000:.0f} ms |"
+            f"| {name} | {seconds:.2f} s | {sum(used[:2]):.2f} s | {sum(used[2:4]):.2f} s | {own} MB | {child} MB"
+            f" | {stall * 1000:.0f} ms | {write * 1000:.0f} ms |"
         )
         return task.result().raise_for_status()
 
@@ -69,7 +85,7 @@ class Meter:
             (await request(number)).raise_for_status()
             times.append(time.perf_counter() - started)
         cpu = (sum(self.gateway.cpu_times()[:2]) - cpu) / count
-        print(f"| {name} | {statistics.median(times) * 1000:.1f} ms | {cpu * 1000:.1f} ms | | | | |")
+        print(f"| {name} | {statistics.median(times) * 1000:.1f} ms | {cpu * 1000:.1f} ms | | | | | |")
 
 
 async def measure(stack, text):
@@ -77,7 +93,7 @@ async def measure(stack, text):
         author.timeout = 600
         small = await bystander.import_novel("Chapter 1\n\nIt rained.")
         meter = Meter(stack.processes["gateway"][0].handle, bystander, f"/novels/{small['id']}")
-        print("| Step | Time | CPU | Child's CPU | Memory | Child's memory | Stall |\n|---|---|---|---|---|---|---|")
+        print("| Step | Time | CPU | Child's CPU | Memory | Child's memory | Stall | Write |\n" + "|---" * 8 + "|")
         upload = {"file": ("novel.txt", text.encode())}
         novel = (await meter.whole_book("Import", author.post("/novels", files=upload))).json()
         path, chapter = f"/novels/{novel['id']}", novel["chapters"][len(novel["chapters"]) // 2]
