@@ -27,6 +27,7 @@ def entities(content, name="cast.csv"):
         CLEAN,
         CLEAN.encode("utf-8-sig"),
         CLEAN.replace("\n", "\r"),
+        f"```csv\n{CLEAN}Totale:,2,,\n```\n",
         "My cast\n\n" + CLEAN.replace("\nLodrone", "\n,,,\n\nLodrone") + ",,,\n",
         ITALIAN.replace("\n", "\r\n").encode("cp1252"),
         "sep=;\nPersonaggi;;;\n;;;\n" + ITALIAN,
@@ -54,6 +55,7 @@ def test_other_columns_become_facts_and_repeated_rows_join():
     [
         ("", "no_name_column", "Name or Nome"),
         ("Anna;personaggio\nMarco;personaggio\n", "no_name_column", "Name or Nome"),
+        ("kind,aliases\ncharacter,Nico\nplace,\n", "no_name_column", "Name or Nome"),
         ("name,notes\n", "no_entities", ""),
         ("name,notes\nAnna,tall\n,short\n", "name_missing", "Line 3"),
         ("name,notes\nAnna,tall, thin\n", "too_many_cells", "Line 2"),

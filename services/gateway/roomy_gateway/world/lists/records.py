@@ -16,6 +16,9 @@ from roomy_gateway.world.lists.vocabulary import FIELDS, KINDS, term
 _DELIMITERS = ",;\t|"
 _ROWS_BEFORE_HEADINGS = 30
 _JSON_START = re.compile(r'\s*(\{\s*["}]|\[\s*["{\]])')
+# A list copied from a chat with a model comes inside one.
+_CODE_FENCE = re.compile(r"^```\w*[ \t\r]*$", re.MULTILINE)
+_TOTAL = re.compile(r"(total[ei]?|tot|sum|somma)[\W\d]*", re.IGNORECASE)
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
@@ -33,6 +36,7 @@ def read_records(data: bytes, filename: str) -> Iterator[Record]:
     decoded = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
     if decoded is None or UNSTORABLE.search(text := str(decoded).lstrip("\ufeff")):
         raise Invalid("not_text", "This file is not text. Save the list as CSV (UTF-8) or JSON.")
+    text = _CODE_FENCE.sub("", text)
     is_json = _JSON_START.match(text) or filename.lower().endswith(".json")
     return _from_json(text) if is_json else _from_csv(text)
 
@@ -46,7 +50,7 @@ def _from_csv(text: str) -> Iterator[Record]:
     else:
         labels = headings
     for line, cells in _rows(text, delimiter, strict=True):
-        if line <= first or cells == headings:
+        if line <= first or cells == headings or _TOTAL.fullmatch(" ".join(cells).strip()):
             continue
         if any(cells[len(headings) :]):
             detail = (
@@ -86,20 +90,28 @@ def _find_headings(text: str) -> tuple[str, int, list[str]]:
         for line, cells in islice(_rows(text[:100_000], delimiter, strict=False), _ROWS_BEFORE_HEADINGS)
         if (score := _heading_score(cells))
     ]
-    if not candidates:
-        raise Invalid("no_name_column", "No row of headings was found. Add one, with a column called Name or Nome.")
-    _, line, delimiter, cells = max(candidates, key=lambda candidate: candidate[:2])
+    _, line, delimiter, cells = max(candidates, key=lambda candidate: candidate[:2], default=(None, 0, "", []))
+    if not _heads_names(_terms(cells)):
+        raise Invalid("no_name_column", "The list needs a row of headings, with a column called Name or Nome.")
     # A single column has no delimiter, so a comma in it is part of a name.
     return delimiter if len(cells) > 1 else "\x1f", -line, cells
 
 
 def _heading_score(cells: list[str]) -> tuple[bool, int, int] | None:
-    terms = [term(cell) for cell in cells if cell and FIELDS.get(term(cell)) != "id"]
-    named = any(FIELDS.get(each) == "name" for each in terms)
-    # "Personaggio" heads the names only in the first column; further right it is a row's kind.
-    if not named and not (terms and terms[0] in KINDS):
+    terms = _terms(cells)
+    known = sum(each in FIELDS for each in terms)
+    if not _heads_names(terms) and known < 2:
         return None
-    return named, sum(each in FIELDS for each in terms), len(terms)
+    return any(FIELDS.get(each) == "name" for each in terms), known, len(terms)
+
+
+def _heads_names(terms: list[str]) -> bool:
+    # "Personaggio" heads the names only in the first column; further right it is a row's kind.
+    return any(FIELDS.get(each) == "name" for each in terms) or (bool(terms) and terms[0] in KINDS)
+
+
+def _terms(cells: list[str]) -> list[str]:
+    return [term(cell) for cell in cells if cell and FIELDS.get(term(cell)) != "id"]
 
 
 def _from_json(text: str) -> Iterator[Record]:
