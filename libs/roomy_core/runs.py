@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from sqlalchemy import bindparam
 
+from roomy_core import ledger
 from roomy_core.db import Row, Tx, delete, update
 from roomy_core.errors import RoomyError
 from roomy_core.tables.runs import checkpoints, jobs, runs
@@ -41,4 +42,8 @@ async def end_run(
     if locked.has_checkpoints:
         for table in (jobs, checkpoints):
             await tx.run(delete(table).where(table.c.run_id == locked.id))
+    if locked.price:
+        await ledger.settle(
+            tx, locked.id, charge=status == "completed" or (status == "cancelled" and locked.output_shown)
+        )
     return result

@@ -1,18 +1,22 @@
-from typing import Any
-
 import sqlalchemy as sa
 
 from roomy_core.tables.chat import conversations
 from roomy_core.tables.manuscript import novels
-from roomy_core.tables.schema import Id, Json, Timestamp, column, crossing, optional, parent, scoped_table, stamp
+from roomy_core.tables.schema import (
+    Id,
+    Json,
+    Timestamp,
+    column,
+    crossing,
+    only_where,
+    optional,
+    parent,
+    scoped_table,
+    stamp,
+)
 
 # Literal SQL, because a planner uses a partial index only when it can see the same constants in the query.
 OPEN = sa.literal_column("status IN ('queued', 'running')", sa.Boolean)
-
-
-def _where(condition: str) -> dict[str, Any]:
-    return {"postgresql_where": sa.text(condition), "sqlite_where": sa.text(condition)}
-
 
 runs = scoped_table(
     "runs",
@@ -31,6 +35,8 @@ runs = scoped_table(
     column("has_checkpoints", sa.Boolean, False),
     # Text or results have reached the author, so stopping is no longer free.
     column("output_shown", sa.Boolean, False),
+    # The size of the text to be worked on, and the credits held for it.
+    column("words", sa.Integer, 0),
     column("price", sa.Integer, 0),
     optional("idempotency_key", Id),
     optional("request_hash"),
@@ -42,8 +48,8 @@ runs = scoped_table(
     optional("ended_at", Timestamp),
     column("input", Json),
     optional("result", Json),
-    sa.Index("ix_runs_open", "workspace_id", "conversation_id", unique=True, **_where(OPEN.name)),
-    sa.Index("ix_runs_key", "workspace_id", "idempotency_key", **_where("idempotency_key IS NOT NULL")),
+    sa.Index("ix_runs_open", "workspace_id", "conversation_id", unique=True, **only_where(OPEN.name)),
+    sa.Index("ix_runs_key", "workspace_id", "idempotency_key", **only_where("idempotency_key IS NOT NULL")),
 )
 
 # What a run has stored for its workers and for later attempts. Deleted when the run ends.

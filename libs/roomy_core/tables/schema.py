@@ -50,6 +50,11 @@ def stamp(name: str = "created_at") -> sa.Column[Any]:
     return column(name, Timestamp, now)
 
 
+def only_where(condition: str) -> dict[str, Any]:
+    """The options of a partial index."""
+    return {"postgresql_where": sa.text(condition), "sqlite_where": sa.text(condition)}
+
+
 def parent(name: str, of: sa.Table, *order: str, nullable: bool = False) -> list[SchemaItem]:
     """A reference within the workspace, deleted with its target, and indexed together with `order`."""
     return [

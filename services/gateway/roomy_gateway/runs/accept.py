@@ -10,6 +10,7 @@ import orjson
 from fastapi import Header
 from sqlalchemy import Double, bindparam, case, func
 
+from roomy_core import ledger
 from roomy_core.db import NOW, Row, Tx, insert, select, update
 from roomy_core.errors import Conflict, Invalid, NotFound, Throttled, Unavailable
 from roomy_core.ids import new_id
@@ -19,6 +20,7 @@ from roomy_core.tables.chat import conversations
 from roomy_core.tables.manuscript import novels
 from roomy_core.tables.runs import OPEN, open_runs, runs
 from roomy_core.telemetry import traceparent
+from roomy_gateway.credits.prices import price_of
 from roomy_gateway.deps import Principal
 from roomy_gateway.problems import Repeated
 
@@ -58,6 +60,12 @@ _QUEUED = select(open_runs, func.count()).where(open_runs.c.status == "queued")
 _INSERT = insert(runs).values(lease_until=NOW)
 
 
+def quote(caller: Principal, kind: str, words: int) -> int | None:
+    """The price to show before a long job, or `None` when credits are off."""
+    settings = caller.gateway.settings
+    return price_of(kind, words, settings.prices) if settings.credits else None
+
+
 class Admission:
     """An open transaction in which the guard has passed. `conversation` is its row, for a run in one."""
 
@@ -69,8 +77,8 @@ class Admission:
         self._workspace = workspace
         self._values = values
 
-    async def start(self, kind: str, work: Mapping[str, Any]) -> str:
-        """Check the limits and insert the run. `work` becomes the workflow's `run.input`."""
+    async def start(self, kind: str, work: Mapping[str, Any], *, words: int = 0) -> str:
+        """Check the limits, hold the price of `words` of text and insert the run. `work` becomes its `run.input`."""
         if busy := self.conversation.open_run:
             raise Conflict("answer_in_progress", "An answer is already in progress in this conversation.", run_id=busy)
         if kind in WHOLE_BOOK_KINDS:
@@ -78,8 +86,12 @@ class Admission:
             if busy := await self.tx.scalar(same):
                 raise Conflict("run_in_progress", f"This novel's {kind} is already in progress.", run_id=busy)
         await self._check_limits()
+        if price := quote(self._caller, kind, words):
+            await ledger.hold(self.tx, self.run_id, kind, price)
         await self.tx.run(
             _INSERT,
+            words=words,
+            price=price or 0,
             id=self.run_id,
             kind=kind,
             input=work,

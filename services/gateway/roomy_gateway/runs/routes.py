@@ -66,9 +66,9 @@ async def cancel_run(run_id: str, caller: Caller) -> Accepted:
 async def retry_run(run_id: str, caller: Caller, idempotency_key: IdempotencyKey = None) -> Accepted:
     """Starts a failed or stopped run's work again, as a new run."""
     async with caller.read() as tx:
-        old = await tx.get(runs, run_id, *runs.c["kind", "status", "novel_id", "conversation_id", "input"])
+        old = await tx.get(runs, run_id, *runs.c["kind", "status", "novel_id", "conversation_id", "input", "words"])
     async with admitting(caller, old.novel_id, old.conversation_id, key=idempotency_key, request=run_id) as admission:
-        await admission.start(old.kind, old.input)
+        await admission.start(old.kind, old.input, words=old.words)
         if old.status not in ("failed", "cancelled"):
             raise Conflict("not_retryable", "Only a run that failed or was stopped can be tried again.")
         if old.conversation_id:
