@@ -1,9 +1,10 @@
 """What an orchestrator stores for a worker, and what the worker stores back."""
 
 from collections.abc import Sequence
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from pydantic import BaseModel
+from typing_extensions import TypedDict
 
 from roomy_core.llm import Message
 from roomy_core.specialists import Specialist
@@ -37,6 +38,21 @@ class JobRequest(BaseModel):
     question: str = ""
 
 
+class Source(TypedDict):
+    title: str
+    url: str
+    snippet: str
+
+
+class Check(TypedDict):
+    """One search by the Fact Checker."""
+
+    query: str
+    reason: str
+    status: Literal["found", "nothing_found", "failed"]
+    sources: list[Source]
+
+
 class JobResult(BaseModel):
     """`error` is a code. When it is set there is no text."""
 
@@ -46,7 +62,7 @@ class JobResult(BaseModel):
     model: str | None = None
     input_tokens: int | None = None
     output_tokens: int | None = None
-    checks: list[dict[str, Any]] = []
+    checks: list[Check] = []
 
     @property
     def status(self) -> str:

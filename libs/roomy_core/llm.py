@@ -26,7 +26,19 @@ from roomy_core.proto.router_pb2_grpc import RouterStub
 from roomy_core.rpc import Peer
 from roomy_core.settings import ServiceSettings
 
-__all__ = ["Attempt", "Call", "GenerateFrame", "Limits", "Message", "Origin", "Result", "RouterClient", "panel_entry"]
+__all__ = [
+    "TEXT",
+    "Attempt",
+    "Call",
+    "GenerateFrame",
+    "Limits",
+    "Message",
+    "Origin",
+    "Result",
+    "RouterClient",
+    "panel_entry",
+    "record",
+]
 
 # The router enforces each target's own deadlines. This one only ends a call that it has forgotten.
 _LONGEST_CALL_SECONDS = 6 * 3600
@@ -54,6 +66,14 @@ class Origin:
     workspace_id: str
     run_id: str
     allowed_providers: Sequence[str] | None
+
+
+TEXT = {"type": "string"}
+
+
+def record(**properties: object) -> dict[str, Any]:
+    """An object's JSON schema in the form that every provider accepts: all keys required, in this order, no others."""
+    return {"type": "object", "properties": properties, "required": [*properties], "additionalProperties": False}
 
 
 class RouterClient:

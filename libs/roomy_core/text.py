@@ -3,6 +3,7 @@
 import re
 from functools import cache
 from importlib.resources import files
+from string import Template
 
 # PostgreSQL refuses NUL, and a lone surrogate has no UTF-8 form.
 UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
@@ -22,3 +23,8 @@ def estimate_tokens(text: str) -> int:
 def resource(package: str, name: str) -> str:
     """A text file shipped inside a package, such as a prompt."""
     return files(package).joinpath(name).read_text(encoding="utf-8").strip()
+
+
+def prompt(package: str, name: str, /, **values: object) -> str:
+    """The package's `prompts/NAME.md`, with each `$key` filled in."""
+    return Template(resource(package, f"prompts/{name}.md")).substitute(values)

@@ -46,7 +46,7 @@ class Reply(BaseModel):
     )
 
 
-class Page(Reply, Generic[T]):
+class Page(Reply, Generic[T], use_attribute_docstrings=False):  # finding them for each Page[X] slows the start
     items: list[T]
     next: str | None = None
 

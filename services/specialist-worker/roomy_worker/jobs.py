@@ -2,10 +2,9 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from opentelemetry.trace import SpanKind, Tracer
 from prometheus_client import Counter
@@ -19,11 +18,12 @@ from roomy_core.llm import Call, GenerateFrame, Origin, Result, RouterClient, pa
 from roomy_core.runs import LEASE_SECONDS
 from roomy_core.tables.runs import checkpoints, jobs, runs
 from roomy_core.telemetry import span
-from roomy_worker.consult import Generate
+from roomy_worker.consult import consult
+
+if TYPE_CHECKING:
+    from roomy_worker.fact_checker.checker import FactChecker
 
 log = logging.getLogger(__name__)
-
-Consult = Callable[[JobRequest, SharedContext, Generate], Awaitable[JobResult]]
 
 # Renewing is also how a worker learns that the run was stopped, so it is done well within the lease.
 _RENEW_SECONDS = 2
@@ -57,7 +57,7 @@ class Worker:
     bus: Bus
     router: RouterClient
     tracer: Tracer
-    consult: Consult
+    checker: "FactChecker | None"
 
     async def handle(self, job: JobMessage) -> None:
         """Does nothing for a job that is finished, held by another worker, or gone with its run."""
@@ -88,8 +88,12 @@ class Worker:
         async def generate(call: Call) -> Result:
             return await self.router.generate(call, origin, panel.on_frame)
 
+        # A workspace that limits who sees its text has not agreed to a search service, unless it lists that too.
+        checker, allowed = self.checker, origin.allowed_providers
+        if checker and allowed is not None and checker.name not in allowed:
+            checker = None
         try:
-            return await self.consult(request, context, generate)
+            return await consult(request, context, generate, checker)
         except RoomyError as error:
             return JobResult(error=error.code)
         except Exception:

@@ -9,6 +9,7 @@ from sqlalchemy import Select
 
 from roomy_core.db import Tx, select
 from roomy_core.grounding import Citation, Reading
+from roomy_core.jobs import Check
 from roomy_core.tables.chat import contributions, messages
 from roomy_core.tables.runs import runs
 from roomy_gateway.runs.records import RunStatus
@@ -28,7 +29,7 @@ class Contribution(Usage):
     task: str
     status: Literal["completed", "unavailable"]
     text: str
-    checks: list[dict[str, Any]] | None
+    checks: list[Check] | None
     """What the Fact Checker was asked, and the sources that it found."""
 
 

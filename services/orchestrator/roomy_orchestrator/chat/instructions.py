@@ -3,23 +3,21 @@
 import re
 import tomllib
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import cache, partial
 from html import escape
-from string import Template
 from typing import Any
 
 from roomy_core.jobs import JobResult
-from roomy_core.llm import Message
+from roomy_core.llm import TEXT, Message, record
 from roomy_core.specialists import Specialist
-from roomy_core.text import estimate_tokens, resource
+from roomy_core.text import estimate_tokens, prompt, resource
 from roomy_orchestrator.chat.choice import Consultation
 
 _ITALIAN = re.compile(r"\b(?:chi|che|cosa|perché|qual[ei]|quando|dove|quant[ioae]|il|la|di|è|un|nel)\b", re.IGNORECASE)
 _ENGLISH = re.compile(r"\b(?:who|what|why|which|when|where|how|the|is|does|of|could)\b", re.IGNORECASE)
 
 
-def _prompt(name: str, **values: object) -> str:
-    return Template(resource(__package__, f"prompts/{name}.md")).substitute(values)
+_prompt = partial(prompt, __package__)
 
 
 def with_question(instruction: str, question: str) -> str:
@@ -34,13 +32,8 @@ def supervisor(available: Iterable[Specialist], required: Sequence[str], most: i
 
 def supervisor_schema(only: Sequence[str] = ()) -> dict[str, Any]:
     """`only` confines the ids, for a small model. A larger one's unknown id is dropped, not made a failed call."""
-
-    def record(**properties: object) -> dict[str, Any]:
-        return {"type": "object", "properties": properties, "required": [*properties], "additionalProperties": False}
-
-    text = {"type": "string"}
-    entry = record(id=text | {"enum": list(only)} if only else text, task=text)
-    return record(specialists={"type": "array", "items": entry}, direct_answer=text)
+    entry = record(id={**TEXT, "enum": list(only)} if only else TEXT, task=TEXT)
+    return record(specialists={"type": "array", "items": entry}, direct_answer=TEXT)
 
 
 def examples(question: str, language: str) -> list[Message]:
