@@ -4,6 +4,7 @@ from copy import deepcopy
 from roomy_core.prose import paragraph_text
 from roomy_core.tables.manuscript import scenes
 from roomy_gateway.documents.reading import read_manuscript
+from roomy_gateway.novels import history, versions
 from roomy_gateway.novels.draft_plan import plan_draft
 from roomy_gateway.novels.packed import StoredChapter, StoredScene, pack
 from tests.manuscript.desk import BOAT, CHAPTERS, HARBOUR, LETTER, NIGHT, TRIAL, paragraphs
@@ -96,3 +97,11 @@ def test_a_heavily_revised_and_shuffled_novel_is_matched_chapter_for_chapter(tes
             scene.paragraphs = paragraphs(*(" ".join(w if chance.random() > 0.3 else "xx" for w in t) for t in texts))
     _, planned = plan_draft(stored, pack(draft))
     assert [chapter.scenes[0].id for chapter in planned] == [f"{n}.0" for n in order]
+
+
+async def test_repeated_drafts_leave_a_bounded_history(desk, monkeypatch):
+    monkeypatch.setattr(history, "MOST_VERSIONS", 3)
+    monkeypatch.setattr(versions, "MOST_VERSIONS", 3)
+    for number in range(4):
+        await desk.draft([[f"{HARBOUR} {number}", BOAT], *CHAPTERS[1:]])
+    assert await desk.history(desk.scenes[0]) == [f"{HARBOUR} 3", f"{HARBOUR} 2", HARBOUR]

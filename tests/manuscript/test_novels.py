@@ -1,5 +1,8 @@
 from roomy_core.prose import count_cartelle, count_characters, count_words, plain_text
+from roomy_gateway.novels import packed
 from roomy_gateway.novels.offload import LIGHT_BYTES
+from roomy_gateway.novels.schemas import ChapterText, ImportedNovel, Novel, SceneText
+from roomy_gateway.novels.structure_routes import Rearranged
 from tests.manuscript.desk import book
 from tests.support.author import expect
 
@@ -75,3 +78,21 @@ async def test_the_list_of_novels_is_paged(author):
 def test_counts_follow_word_processors_and_publishers():
     assert (count_words("— Vieni, dell’Innominato\n\ndisse"), count_words("林黛玉 said so")) == (4, 5)
     assert (count_characters("a b\n\nc"), count_cartelle(4500)) == (4, 2.5)
+
+
+async def test_replies_built_without_their_models_still_match_them(desk):
+    replies = {
+        ImportedNovel: await desk.author.import_novel(BOOK),
+        Novel: await desk.read(),
+        ChapterText: await desk.read(f"/chapters/{desk.chapters[0]}"),
+        SceneText: await desk.read(f"/scenes/{desk.scenes[0]}"),
+        Rearranged: await desk.call("POST", "/chapters", 201, title="More"),
+    }
+    for model, body in replies.items():
+        assert model.model_validate(body).model_dump(mode="json") == body
+
+
+async def test_a_file_of_endless_scene_breaks_is_refused(author, monkeypatch):
+    monkeypatch.setattr(packed, "IMPORTED_SCENES", 2)
+    refusal = expect(await author.post("/novels", files={"file": ("book.txt", BOOK.encode())}), 413)
+    assert refusal["code"] == "too_many_scenes"

@@ -87,6 +87,6 @@ async def _arrange(layout: Layout, planned: Iterable[PlannedChapter]) -> None:
                 chapter.scenes.append(scene.id)
                 layout.scene_titles[scene.id] = scene.title
                 if scene.text:
-                    await layout.rewrite(scene.id, scene.text, "draft")
+                    await layout.rewrite(scene.id, scene.text)
             elif scene.text:
                 await layout.new_scene(chapter, None, scene.text)

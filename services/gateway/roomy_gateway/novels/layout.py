@@ -12,7 +12,7 @@ from roomy_core.manuscript import OutlineChapter, read_outline
 from roomy_core.tables.manuscript import chapters, cuts, scene_versions, scenes
 from roomy_core.world import recheck_evidence
 from roomy_gateway.novels import queries, versions
-from roomy_gateway.novels.create import BATCH_ROWS, Inserts
+from roomy_gateway.novels.create import BATCH_ROWS, SET_SCENE, Writes, run_in_batches
 from roomy_gateway.novels.packed import PackedScene, pack_scene
 from roomy_gateway.novels.readers import Shift
 from roomy_gateway.novels.references import follow
@@ -58,12 +58,12 @@ class Layout:
         self._outline = outline
         self._stored_chapters = {c.id: _chapter_row(index, c) for index, c in enumerate(self.chapters)}
         self._stored_scenes = {row["scene"]: row for chapter in self.chapters for row in self._scene_rows(chapter)}
-        self._inserts = Inserts(tx, novel_id, revision, origin)
+        self._writes = Writes(tx, novel_id, revision, origin)
         self._written: set[str] = set()
 
     @classmethod
     async def open(cls, tx: Tx, novel_id: str, origin: versions.Origin = "edit") -> "Layout":
-        """`origin` is that of the first version of each new scene."""
+        """`origin` is that of the versions that the change makes."""
         revision = await queries.touch(tx, novel_id)
         return cls(tx, novel_id, revision, await read_outline(tx, novel_id), origin)
 
@@ -80,35 +80,35 @@ class Layout:
         raise NotFound.of("scene")
 
     def new_chapter(self, position: int | None, title: str, kind: str, part: str | None) -> Place:
-        chapter = Place(self._inserts.chapter(_UNPLACED, title, kind, part), title, kind, part)
+        chapter = Place(self._writes.chapter(_UNPLACED, title, kind, part), title, kind, part)
         self._stored_chapters[chapter.id] = _chapter_row(_UNPLACED, chapter)
         self.chapters.insert(len(self.chapters) if position is None else position, chapter)
         return chapter
 
     async def new_scene(self, chapter: Place, position: int | None, text: PackedScene) -> str:
         position = len(chapter.scenes) if position is None else position
-        scene_id = await self._inserts.scene(chapter.id, position, text)
+        scene_id = await self._writes.scene(chapter.id, position, text)
         chapter.scenes.insert(position, scene_id)
         self.scene_titles[scene_id] = text.title
         self._stored_scenes[scene_id] = self._scene_row(scene_id, chapter, position)
         self._written.add(scene_id)
         return scene_id
 
-    async def rewrite(self, scene_id: str, text: PackedScene, origin: versions.Origin) -> None:
-        await versions.write_text(self.tx, scene_id, text, origin, self.revision)
+    async def rewrite(self, scene_id: str, text: PackedScene) -> None:
+        await self._writes.text(scene_id, text)
         self._written.add(scene_id)
 
     async def save(self) -> list[str]:
         """Returns the facts that lost their evidence."""
         await self._fill()
-        await self._inserts.flush()
+        await self._writes.flush()
         chapter_rows = {c.id: _chapter_row(index, c) for index, c in enumerate(self.chapters)}
         scene_rows = {row["scene"]: row for chapter in self.chapters for row in self._scene_rows(chapter)}
         altered = [row for key, row in scene_rows.items() if row != self._stored_scenes[key]]
-        await self.tx.run_many(
-            _SET_CHAPTER, [row for key, row in chapter_rows.items() if row != self._stored_chapters[key]]
+        await run_in_batches(
+            self.tx, _SET_CHAPTER, [row for key, row in chapter_rows.items() if row != self._stored_chapters[key]]
         )
-        await self.tx.run_many(versions.SET_TEXT, altered)
+        await run_in_batches(self.tx, SET_SCENE, altered)
 
         before = [(chapter.id, [scene.id for scene in chapter.scenes]) for chapter in self._outline]
         shift = Shift(before, [(chapter.id, chapter.scenes) for chapter in self.chapters], self.parents)
@@ -118,6 +118,7 @@ class Layout:
         await self._delete(gone, [key for key in self._stored_chapters if key not in chapter_rows])
         if self._written:
             await versions.check_length(self.tx, self.novel_id)
+            await versions.thin_long_histories(self.tx, self.novel_id)
         moved = {
             str(row["scene"]) for row in altered if row["chapter_id"] != self._stored_scenes[row["scene"]]["chapter_id"]
         }

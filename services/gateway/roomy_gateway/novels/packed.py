@@ -10,6 +10,9 @@ from roomy_core.limits import NOVEL_WORDS
 from roomy_core.prose import Paragraph, count_characters, count_words, plain_text, tidy
 from roomy_gateway.documents.model import Chapter, ChapterKind, Manuscript, Notice, Scene
 
+# Storing costs by the scene, and the word limit alone would let a file have millions.
+IMPORTED_SCENES = 100_000
+
 
 @dataclass(frozen=True)
 class PackedScene:
@@ -51,6 +54,9 @@ def pack_scene(paragraphs: Iterable[Paragraph], title: str = "") -> PackedScene:
 
 def pack(manuscript: Manuscript) -> Packed:
     """A novel always has a chapter and a chapter a scene, so that there is somewhere to write."""
+    if sum(len(chapter.scenes) or 1 for chapter in manuscript.chapters) > IMPORTED_SCENES:
+        detail = f"A file may hold {IMPORTED_SCENES:,} scenes. Check which of its lines look like scene breaks."
+        raise TooLarge("too_many_scenes", detail, limit=IMPORTED_SCENES)
     chapters = [
         PackedChapter(
             chapter.title,

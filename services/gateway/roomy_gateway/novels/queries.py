@@ -1,14 +1,16 @@
 """Reading a novel, and marking it as changed."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import orjson
 import sqlalchemy as sa
+from fastapi import Response
 
 from roomy_core.db import Row, Tx, select, update
 from roomy_core.errors import NotFound
-from roomy_core.manuscript import read_outline
+from roomy_core.manuscript import OutlineChapter, read_outline
+from roomy_core.prose import count_cartelle
 from roomy_core.tables.manuscript import chapters, novels, scene_versions, scenes
 from roomy_core.tables.schema import now
 
@@ -16,6 +18,7 @@ from roomy_core.tables.schema import now
 RAW_PARAGRAPHS = sa.cast(scene_versions.c.paragraphs, sa.Text).label("paragraphs")
 OFFICIAL = (scene_versions.c.workspace_id == scenes.c.workspace_id) & (scene_versions.c.id == scenes.c.version_id)
 
+_SUMMARY = novels.c["id", "title", "language", "revision", "created_at", "updated_at"]
 _SCENE_TEXT = (
     select(scenes, *scenes.c["id", "chapter_id", "title", "version_id", "words", "characters"], RAW_PARAGRAPHS)
     .join(scene_versions, OFFICIAL)
@@ -59,25 +62,61 @@ def _found(revision: int | None) -> int:
     return revision
 
 
-def totals(rows: Sequence[Row]) -> dict[str, int]:
-    return {"words": sum(row.words for row in rows), "characters": sum(row.characters for row in rows)}
+def reply(body: dict[str, Any], status: int = 200) -> Response:
+    """For an outline or a long text. Passing either through its reply model takes most of a request's time."""
+    return Response(orjson.dumps(body, option=orjson.OPT_UTC_Z), status, media_type="application/json")
+
+
+def _counts(words: int, characters: int) -> dict[str, Any]:
+    return {"words": words, "characters": characters, "cartelle": count_cartelle(characters)}
+
+
+def _total(parts: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
+    return _counts(sum(part["words"] for part in parts), sum(part["characters"] for part in parts))
+
+
+def _scene_body(scene: Row) -> dict[str, Any]:
+    # By place, which is several times quicker than by name. The outline's rows and the text's begin alike.
+    scene_id, _, title, version_id, words, characters, *_ = scene
+    return {"id": scene_id, "title": title, "version_id": version_id, **_counts(words, characters)}
+
+
+def _chapter_body(chapter: OutlineChapter | Row, number: int | None, parts: list[dict[str, Any]]) -> dict[str, Any]:
+    heading = {"id": chapter.id, "kind": chapter.kind, "number": number, "title": chapter.title, "part": chapter.part}
+    return {**heading, **_total(parts), "scenes": parts}
+
+
+def scene_text(scene: Row) -> dict[str, Any]:
+    """A `schemas.SceneText`."""
+    return _scene_body(scene) | {"chapter_id": scene.chapter_id, "paragraphs": orjson.Fragment(scene.paragraphs)}
+
+
+async def read_chapter(tx: Tx, novel_id: str, chapter_id: str) -> dict[str, Any]:
+    """A `schemas.ChapterText`."""
+    chapter = await tx.get(chapters, chapter_id, novel_id=novel_id)
+    number = await tx.scalar(_NUMBER, novel=novel_id, upto=chapter.position) if chapter.kind == "chapter" else None
+    texts = [scene_text(row) for row in await tx.all(_CHAPTER_SCENES, novel=novel_id, chapter=chapter_id)]
+    return _chapter_body(chapter, number, texts) | {"summary": chapter.summary}
 
 
 async def read_novel(tx: Tx, novel_id: str) -> dict[str, Any]:
-    """The fields of `schemas.Novel`."""
-    novel = await tx.get(novels, novel_id)
-    outline = await read_outline(tx, novel_id)
+    """A `schemas.Novel`."""
+    novel = await tx.get(novels, novel_id, *_SUMMARY, novels.c.synopsis, novels.c.style_notes)
+    outline = [
+        _chapter_body(chapter, chapter.number, [_scene_body(scene) for scene in chapter.scenes])
+        for chapter in await read_outline(tx, novel_id)
+    ]
     return {
-        **novel._asdict(),
-        **totals([scene for chapter in outline if chapter.kind != "matter" for scene in chapter.scenes]),
-        "chapter_count": sum(chapter.kind == "chapter" for chapter in outline),
-        "chapters": [vars(chapter) | totals(chapter.scenes) for chapter in outline],
+        **dict(zip(map(str, novel._fields), novel, strict=True)),
+        **_total([chapter for chapter in outline if chapter["kind"] != "matter"]),
+        "chapter_count": sum(chapter["kind"] == "chapter" for chapter in outline),
+        "chapters": outline,
     }
 
 
 async def list_summaries(tx: Tx, before: str | None, limit: int) -> list[dict[str, Any]]:
     """The fields of `schemas.NovelSummary`, newest first."""
-    listed = select(novels, *novels.c["id", "title", "language", "revision", "created_at", "updated_at"])
+    listed = select(novels, *_SUMMARY)
     if before:
         listed = listed.where(novels.c.id < before)
     rows = await tx.all(listed.order_by(novels.c.id.desc()).limit(limit))
@@ -104,18 +143,3 @@ async def read_scene(tx: Tx, novel_id: str, scene_id: str) -> Row:
     if scene is None:
         raise NotFound.of("scene")
     return scene
-
-
-async def read_scenes(tx: Tx, novel_id: str, chapter_id: str) -> Sequence[Row]:
-    return await tx.all(_CHAPTER_SCENES, novel=novel_id, chapter=chapter_id)
-
-
-async def chapter_number(tx: Tx, chapter: Row) -> int | None:
-    if chapter.kind != "chapter":
-        return None
-    number: int = await tx.scalar(_NUMBER, novel=chapter.novel_id, upto=chapter.position)
-    return number
-
-
-def with_paragraphs(row: Row) -> dict[str, Any]:
-    return row._asdict() | {"paragraphs": orjson.loads(row.paragraphs)}

@@ -12,7 +12,7 @@ from starlette.datastructures import UploadFile
 from roomy_core.db import delete, update
 from roomy_core.errors import Invalid
 from roomy_core.limits import UPLOAD_BYTES
-from roomy_core.tables.manuscript import chapters, novels
+from roomy_core.tables.manuscript import novels
 from roomy_core.tables.runs import runs
 from roomy_gateway.deps import Caller, Principal
 from roomy_gateway.documents.model import Manuscript
@@ -25,6 +25,7 @@ from roomy_gateway.novels.packed import Packed, pack
 from roomy_gateway.novels.schemas import (
     ChapterText,
     ImportedNovel,
+    ImportNotice,
     NewNovel,
     Novel,
     NovelChange,
@@ -49,8 +50,10 @@ _FILE_OR_TITLE = {
 }
 
 
-@router.post("/novels", status_code=201, max_body_size=UPLOAD_BYTES, openapi_extra=_FILE_OR_TITLE)
-async def add_novel(caller: Caller, request: Request) -> ImportedNovel:
+@router.post(
+    "/novels", status_code=201, max_body_size=UPLOAD_BYTES, openapi_extra=_FILE_OR_TITLE, response_model=ImportedNovel
+)
+async def add_novel(caller: Caller, request: Request) -> Response:
     """Import a DOCX, ODT, EPUB, Markdown or text `file`, or start an empty novel from a JSON `title`."""
     if not request.headers.get("content-type", "").lower().startswith("multipart/"):
         try:
@@ -68,10 +71,11 @@ async def add_novel(caller: Caller, request: Request) -> ImportedNovel:
         return await _store(caller, replace(next(results), chapters=results))
 
 
-async def _store(caller: Principal, book: Packed) -> ImportedNovel:
+async def _store(caller: Principal, book: Packed) -> Response:
     async with caller.write() as tx:
         novel = await queries.read_novel(tx, await create_novel(tx, book))
-    return ImportedNovel.model_validate(novel | {"report": book.report})
+    report = [ImportNotice.model_validate(notice).model_dump() for notice in book.report]
+    return queries.reply(novel | {"report": report}, 201)
 
 
 @router.get("/novels")
@@ -82,19 +86,19 @@ async def list_novels(caller: Caller, limit: Limit = 200, cursor: str | None = N
     return page([NovelSummary.model_validate(novel) for novel in found], limit, lambda novel: novel.id)
 
 
-@router.get("/novels/{novel_id}")
-async def get_novel(caller: Caller, novel_id: str) -> Novel:
+@router.get("/novels/{novel_id}", response_model=Novel)
+async def get_novel(caller: Caller, novel_id: str) -> Response:
     async with caller.read() as tx:
-        return Novel.model_validate(await queries.read_novel(tx, novel_id))
+        return queries.reply(await queries.read_novel(tx, novel_id))
 
 
-@router.patch("/novels/{novel_id}")
-async def change_novel(caller: Caller, novel_id: str, change: NovelChange) -> Novel:
+@router.patch("/novels/{novel_id}", response_model=Novel)
+async def change_novel(caller: Caller, novel_id: str, change: NovelChange) -> Response:
     async with caller.write() as tx:
         if values := change.model_dump(exclude_none=True):
             await queries.touch(tx, novel_id)
             await tx.run(update(novels).filter_by(id=novel_id).values(values))
-        return Novel.model_validate(await queries.read_novel(tx, novel_id))
+        return queries.reply(await queries.read_novel(tx, novel_id))
 
 
 @router.delete("/novels/{novel_id}", status_code=204)
@@ -131,11 +135,7 @@ def _then_close(pieces: Iterator[bytes], files: ExitStack) -> Iterator[bytes]:
         yield from pieces
 
 
-@router.get("/novels/{novel_id}/chapters/{chapter_id}")
-async def get_chapter(caller: Caller, novel_id: str, chapter_id: str) -> ChapterText:
+@router.get("/novels/{novel_id}/chapters/{chapter_id}", response_model=ChapterText)
+async def get_chapter(caller: Caller, novel_id: str, chapter_id: str) -> Response:
     async with caller.read() as tx:
-        chapter = await tx.get(chapters, chapter_id, novel_id=novel_id)
-        number = await queries.chapter_number(tx, chapter)
-        rows = await queries.read_scenes(tx, novel_id, chapter_id)
-    texts = [queries.with_paragraphs(row) for row in rows]
-    return ChapterText.model_validate(chapter._asdict() | queries.totals(rows) | {"number": number, "scenes": texts})
+        return queries.reply(await queries.read_chapter(tx, novel_id, chapter_id))

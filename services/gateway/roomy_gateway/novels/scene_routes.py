@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Annotated
 
 import orjson
-from fastapi import APIRouter
+from fastapi import APIRouter, Response
 from pydantic import Field
 
 from roomy_core.prose import Paragraph, plain_text
@@ -53,11 +53,10 @@ class SceneVersionText(SceneVersion):
     differences: Annotated[list[Difference], Field(description="From this version to the official one.")]
 
 
-@router.get("")
-async def get_scene(caller: Caller, novel_id: str, scene_id: str) -> SceneText:
+@router.get("", response_model=SceneText)
+async def get_scene(caller: Caller, novel_id: str, scene_id: str) -> Response:
     async with caller.read() as tx:
-        scene = await queries.read_scene(tx, novel_id, scene_id)
-    return SceneText.model_validate(queries.with_paragraphs(scene))
+        return queries.reply(queries.scene_text(await queries.read_scene(tx, novel_id, scene_id)))
 
 
 @router.put("/text")
@@ -92,7 +91,7 @@ async def set_text_aside(caller: Caller, novel_id: str, scene_id: str, unsaved: 
     async with caller.write() as tx:
         await queries.lock(tx, novel_id)
         scene = await tx.get(scenes, scene_id, scenes.c.version_id, novel_id=novel_id)
-        await versions.add_version(tx, scene_id, text, "conflict", official=scene.version_id)
+        await versions.set_aside(tx, scene_id, text, official=scene.version_id)
 
 
 @router.get("/versions/{version_id}")

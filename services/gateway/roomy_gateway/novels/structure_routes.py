@@ -4,7 +4,7 @@ import asyncio
 from typing import Annotated
 
 import orjson
-from fastapi import APIRouter
+from fastapi import APIRouter, Response
 from pydantic import Field
 
 from roomy_core.db import delete, select, update
@@ -75,10 +75,10 @@ class Rearranged(Novel):
     flagged_fact_ids: list[str]
 
 
-async def _saved(layout: Layout, scene_id: str | None = None) -> Rearranged:
+async def _saved(layout: Layout, scene_id: str | None = None, status: int = 200) -> Response:
     flagged = await layout.save()
     novel = await queries.read_novel(layout.tx, layout.novel_id)
-    return Rearranged.model_validate(novel | {"scene_id": scene_id, "flagged_fact_ids": flagged})
+    return queries.reply(novel | {"scene_id": scene_id, "flagged_fact_ids": flagged}, status)
 
 
 def _split_chapter(layout: Layout, chapter: Place, scene_id: str, title: str) -> None:
@@ -89,18 +89,18 @@ def _split_chapter(layout: Layout, chapter: Place, scene_id: str, title: str) ->
     chapter.scenes, second.scenes = chapter.scenes[:at], chapter.scenes[at:]
 
 
-@router.post("/chapters", status_code=201)
-async def add_chapter(caller: Caller, novel_id: str, new: NewChapter) -> Rearranged:
+@router.post("/chapters", status_code=201, response_model=Rearranged)
+async def add_chapter(caller: Caller, novel_id: str, new: NewChapter) -> Response:
     async with caller.write() as tx:
         layout = await Layout.open(tx, novel_id)
         earlier = layout.chapters[: new.position]
         part = earlier[-1].part if new.part is None and earlier else new.part
         chapter = layout.new_chapter(new.position, new.title, new.kind, part or None)
-        return await _saved(layout, await layout.new_scene(chapter, None, pack_scene([])))
+        return await _saved(layout, await layout.new_scene(chapter, None, pack_scene([])), 201)
 
 
-@router.patch("/chapters/{chapter_id}")
-async def change_chapter(caller: Caller, novel_id: str, chapter_id: str, change: ChapterChange) -> Rearranged:
+@router.patch("/chapters/{chapter_id}", response_model=Rearranged)
+async def change_chapter(caller: Caller, novel_id: str, chapter_id: str, change: ChapterChange) -> Response:
     """A chapter that moves joins the part that it lands in, unless `part` says otherwise."""
     async with caller.write() as tx:
         layout = await Layout.open(tx, novel_id)
@@ -118,8 +118,8 @@ async def change_chapter(caller: Caller, novel_id: str, chapter_id: str, change:
         return await _saved(layout)
 
 
-@router.put("/parts")
-async def set_part(caller: Caller, novel_id: str, change: PartChange) -> Rearranged:
+@router.put("/parts", response_model=Rearranged)
+async def set_part(caller: Caller, novel_id: str, change: PartChange) -> Response:
     """Put these chapters in a part, which also renames one. An empty name takes them out of theirs."""
     async with caller.write() as tx:
         layout = await Layout.open(tx, novel_id)
@@ -129,8 +129,8 @@ async def set_part(caller: Caller, novel_id: str, change: PartChange) -> Rearran
         return await _saved(layout)
 
 
-@router.delete("/chapters/{chapter_id}")
-async def delete_chapter(caller: Caller, novel_id: str, chapter_id: str) -> Rearranged:
+@router.delete("/chapters/{chapter_id}", response_model=Rearranged)
+async def delete_chapter(caller: Caller, novel_id: str, chapter_id: str) -> Response:
     """Its scenes go to the cuts."""
     async with caller.write() as tx:
         layout = await Layout.open(tx, novel_id)
@@ -138,16 +138,16 @@ async def delete_chapter(caller: Caller, novel_id: str, chapter_id: str) -> Rear
         return await _saved(layout)
 
 
-@router.post("/chapters/{chapter_id}/split")
-async def split_chapter(caller: Caller, novel_id: str, chapter_id: str, split: ChapterSplit) -> Rearranged:
+@router.post("/chapters/{chapter_id}/split", response_model=Rearranged)
+async def split_chapter(caller: Caller, novel_id: str, chapter_id: str, split: ChapterSplit) -> Response:
     async with caller.write() as tx:
         layout = await Layout.open(tx, novel_id)
         _split_chapter(layout, layout.chapter(chapter_id), split.scene_id, split.title)
         return await _saved(layout, split.scene_id)
 
 
-@router.post("/chapters/{chapter_id}/merge")
-async def merge_chapter(caller: Caller, novel_id: str, chapter_id: str) -> Rearranged:
+@router.post("/chapters/{chapter_id}/merge", response_model=Rearranged)
+async def merge_chapter(caller: Caller, novel_id: str, chapter_id: str) -> Response:
     """Append its scenes to the chapter before. Its title becomes that of its first scene."""
     async with caller.write() as tx:
         layout = await Layout.open(tx, novel_id)
@@ -160,16 +160,16 @@ async def merge_chapter(caller: Caller, novel_id: str, chapter_id: str) -> Rearr
         return await _saved(layout, first)
 
 
-@router.post("/scenes", status_code=201)
-async def add_scene(caller: Caller, novel_id: str, new: NewScene) -> Rearranged:
+@router.post("/scenes", status_code=201, response_model=Rearranged)
+async def add_scene(caller: Caller, novel_id: str, new: NewScene) -> Response:
     text = await asyncio.to_thread(pack_scene, new.paragraphs, new.title)
     async with caller.write() as tx:
         layout = await Layout.open(tx, novel_id)
-        return await _saved(layout, await layout.new_scene(layout.chapter(new.chapter_id), new.position, text))
+        return await _saved(layout, await layout.new_scene(layout.chapter(new.chapter_id), new.position, text), 201)
 
 
-@router.patch("/scenes/{scene_id}")
-async def change_scene(caller: Caller, novel_id: str, scene_id: str, change: SceneChange) -> Rearranged:
+@router.patch("/scenes/{scene_id}", response_model=Rearranged)
+async def change_scene(caller: Caller, novel_id: str, scene_id: str, change: SceneChange) -> Response:
     """Rename or move it. A chapter that loses its only scene gets an empty one."""
     async with caller.write() as tx:
         layout = await Layout.open(tx, novel_id)
@@ -183,8 +183,8 @@ async def change_scene(caller: Caller, novel_id: str, scene_id: str, change: Sce
         return await _saved(layout)
 
 
-@router.delete("/scenes/{scene_id}")
-async def delete_scene(caller: Caller, novel_id: str, scene_id: str) -> Rearranged:
+@router.delete("/scenes/{scene_id}", response_model=Rearranged)
+async def delete_scene(caller: Caller, novel_id: str, scene_id: str) -> Response:
     """Its official text goes to the cuts, and its other versions are erased."""
     async with caller.write() as tx:
         layout = await Layout.open(tx, novel_id)
@@ -192,8 +192,8 @@ async def delete_scene(caller: Caller, novel_id: str, scene_id: str) -> Rearrang
         return await _saved(layout)
 
 
-@router.post("/scenes/{scene_id}/split")
-async def split_scene(caller: Caller, novel_id: str, scene_id: str, split: SceneSplit) -> Rearranged:
+@router.post("/scenes/{scene_id}/split", response_model=Rearranged)
+async def split_scene(caller: Caller, novel_id: str, scene_id: str, split: SceneSplit) -> Response:
     """The first half keeps the scene's id and history."""
     async with caller.write() as tx:
         layout = await Layout.open(tx, novel_id, "split")
@@ -202,7 +202,7 @@ async def split_scene(caller: Caller, novel_id: str, scene_id: str, split: Scene
         head, tail = await asyncio.to_thread(
             lambda: [pack_scene(half) for half in split_at(orjson.loads(scene.paragraphs), split.offset)]
         )
-        await layout.rewrite(scene_id, head, "split")
+        await layout.rewrite(scene_id, head)
         chapter = layout.home(scene_id)
         second = await layout.new_scene(chapter, chapter.scenes.index(scene_id) + 1, tail)
         layout.parents[second] = scene_id
@@ -211,11 +211,11 @@ async def split_scene(caller: Caller, novel_id: str, scene_id: str, split: Scene
         return await _saved(layout, second)
 
 
-@router.post("/scenes/{scene_id}/merge")
-async def merge_scene(caller: Caller, novel_id: str, scene_id: str) -> Rearranged:
+@router.post("/scenes/{scene_id}/merge", response_model=Rearranged)
+async def merge_scene(caller: Caller, novel_id: str, scene_id: str) -> Response:
     """Append it, and its history, to the scene before it in its chapter. Its title becomes a paragraph."""
     async with caller.write() as tx:
-        layout = await Layout.open(tx, novel_id)
+        layout = await Layout.open(tx, novel_id, "merge")
         siblings = layout.home(scene_id).scenes
         if not (index := siblings.index(scene_id)):
             raise Invalid("nothing_to_merge", "No scene comes before this one in its chapter.")
@@ -226,7 +226,7 @@ async def merge_scene(caller: Caller, novel_id: str, scene_id: str) -> Rearrange
         )
         await tx.run(update(scene_versions).filter_by(scene_id=scene_id).values(scene_id=first.id, origin="absorbed"))
         await tx.run(update(facts).filter_by(novel_id=novel_id, scene_id=scene_id).values(scene_id=first.id))
-        await layout.rewrite(first.id, text, "merge")
+        await layout.rewrite(first.id, text)
         layout.absorbed.add(siblings.pop(index))
         return await _saved(layout, first.id)
 
@@ -248,8 +248,8 @@ async def get_cut(caller: Caller, novel_id: str, cut_id: str) -> CutText:
         return CutText.model_validate(await tx.get(cuts, cut_id, novel_id=novel_id))
 
 
-@router.post("/cuts/{cut_id}/restore")
-async def restore_cut(caller: Caller, novel_id: str, cut_id: str) -> Rearranged:
+@router.post("/cuts/{cut_id}/restore", response_model=Rearranged)
+async def restore_cut(caller: Caller, novel_id: str, cut_id: str) -> Response:
     """Put it back at the end of its chapter or, if that is gone, in a new last chapter with the same title."""
     async with caller.write() as tx:
         layout = await Layout.open(tx, novel_id, "restore")

@@ -15,17 +15,23 @@ from roomy_core.tables.manuscript import scene_versions, scenes
 from roomy_core.tables.schema import now
 from roomy_core.world import recheck_evidence
 from roomy_gateway.novels import queries
-from roomy_gateway.novels.create import text_columns, version_row
-from roomy_gateway.novels.history import superfluous
+from roomy_gateway.novels.create import Writes, version_row
+from roomy_gateway.novels.history import MOST_VERSIONS, superfluous
 from roomy_gateway.novels.packed import PackedScene, check_words, pack_scene
 
 Origin = Literal["import", "edit", "draft", "proposal", "restore", "split", "merge", "absorbed", "conflict"]
 
-SET_TEXT = update(scenes).where(scenes.c.id == sa.bindparam("scene"))
 HISTORY = (
     select(scene_versions, *scene_versions.c["id", "origin", "words", "kept", "created_at"])
     .where(scene_versions.c.scene_id == sa.bindparam("scene"))
     .order_by(scene_versions.c.created_at, scene_versions.c.id)
+)
+_LONG_HISTORIES = (
+    select(scenes, scenes.c.id, scenes.c.version_id)
+    .join(scene_versions)
+    .where(scenes.c.novel_id == sa.bindparam("novel"))
+    .group_by(scenes.c.id, scenes.c.version_id)
+    .having(sa.func.count() > sa.bindparam("most"))
 )
 _WORDS = select(scenes, sa.func.sum(scenes.c.words)).where(scenes.c.novel_id == sa.bindparam("novel"))
 _FORGET = delete(scene_versions).where(scene_versions.c.id.in_(sa.bindparam("ids", expanding=True)))
@@ -59,7 +65,10 @@ async def make_official(
         return Saved(scene.version_id, scene.words, scene.characters, revision, [])
     check_base(scene, base_version_id)
     revision = await queries.touch(tx, novel_id)
-    version_id = await write_text(tx, scene_id, packed, origin, revision)
+    writes = Writes(tx, novel_id, revision, origin)
+    version_id = await writes.text(scene_id, packed)
+    await writes.flush()
+    await _thin(tx, scene_id, version_id)
     if packed.words > scene.words:
         await check_length(tx, novel_id)
     flagged = await recheck_evidence(tx, novel_id, [scene_id])
@@ -81,17 +90,17 @@ async def check_length(tx: Tx, novel_id: str) -> None:
     check_words(await tx.scalar(_WORDS, novel=novel_id))
 
 
-async def write_text(tx: Tx, scene_id: str, text: PackedScene, origin: Origin, revision: int) -> str:
-    version_id = await add_version(tx, scene_id, text, origin, official=None)
-    await tx.run(SET_TEXT, scene=scene_id, **text_columns(text, version_id, revision))
-    return version_id
+async def set_aside(tx: Tx, scene_id: str, text: PackedScene, *, official: str) -> None:
+    await tx.add(scene_versions, version_row(scene_id, text, new_id(), "conflict"))
+    await _thin(tx, scene_id, official)
 
 
-async def add_version(tx: Tx, scene_id: str, text: PackedScene, origin: Origin, *, official: str | None) -> str:
-    """`official` is the version that stays official, unless the new one takes its place."""
-    version_id = new_id()
-    await tx.add(scene_versions, version_row(scene_id, text, version_id, origin))
+async def thin_long_histories(tx: Tx, novel_id: str) -> None:
+    for scene_id, official in await tx.all(_LONG_HISTORIES, novel=novel_id, most=MOST_VERSIONS):
+        await _thin(tx, scene_id, official)
+
+
+async def _thin(tx: Tx, scene_id: str, official: str) -> None:
     history: Any = await tx.all(HISTORY, scene=scene_id)
-    if ids := list(set(superfluous(history, now())) - {version_id, official}):
+    if ids := [version_id for version_id in superfluous(history, now()) if version_id != official]:
         await tx.run(_FORGET, ids=ids)
-    return version_id

@@ -93,9 +93,12 @@ export class Saver {
   }
 
   async takeTheirs() {
-    const body = { paragraphs: this.read() };
+    const { read } = this;
+    const body = { paragraphs: read() };
     await unwrap(api.POST("/api/v1/novels/{novel_id}/scenes/{scene_id}/versions", { params: this.params, body }));
     const theirs = await this.fetch();
+    // Words typed meanwhile are not in the history yet, so the question stays open.
+    if (this.read !== read) return;
     this.become("saved");
     this.offer(theirs);
     await refreshAll(this.novelId);

@@ -36,6 +36,7 @@ export default {
       nothing_to_merge: "Prima non c’è nulla a cui unire.",
       version_not_found: "Questa versione non è più nella cronologia.",
       cut_not_found: "Questa scena non è più fra i tagli.",
+      too_many_scenes: "Un file può avere al massimo 100.000 scene. Controlla quali righe sembrano stacchi di scena.",
       book_too_heavy: "Questo libro richiede più tempo o più memoria di quanta il server possa dargli.",
     },
   },
