@@ -38,6 +38,8 @@ class Request:
     """`(role, text)` pairs, the system text included."""
     schema: dict | None = None
     schema_name: str | None = None
+    client: tuple = ()
+    """The address and port that it came from."""
     closed: asyncio.Event = field(default_factory=asyncio.Event)
     """Set if the client closed the connection before the reply's end."""
     finished: bool = False

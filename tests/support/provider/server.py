@@ -12,7 +12,8 @@ from tests.support.provider.script import Reply, Request, default_script
 class ScriptedProvider:
     """`script(request)` may be async, and gives a `Reply`, its text, or a dict to send as JSON."""
 
-    def __init__(self):
+    def __init__(self, tls=None):
+        self._tls = tls
         self._open = set()
         self.reset()
 
@@ -33,8 +34,8 @@ class ScriptedProvider:
         app.router.add_get("/v1/models", self._list_models)
         self._runner = web.AppRunner(app, handler_cancellation=True, shutdown_timeout=0.01, access_log=None)
         await self._runner.setup()
-        await web.TCPSite(self._runner, "127.0.0.1", 0, backlog=1024).start()
-        self.url = f"http://127.0.0.1:{self._runner.addresses[0][1]}/v1"
+        await web.TCPSite(self._runner, "127.0.0.1", 0, backlog=1024, ssl_context=self._tls).start()
+        self.url = f"{'https' if self._tls else 'http'}://127.0.0.1:{self._runner.addresses[0][1]}/v1"
         return self
 
     async def __aexit__(self, *_):
@@ -64,6 +65,7 @@ class ScriptedProvider:
         body = json.loads(await http.read())
         request = Request(http.path_qs, http.headers, body, **wire.parse(body))
         opened, connection = self._open, http.transport
+        request.client = connection.get_extra_info("peername")
         opened.add(connection)
         self.peak = max(self.peak, len(opened))
         try:

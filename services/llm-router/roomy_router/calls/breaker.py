@@ -6,7 +6,7 @@ from roomy_router.wire.failures import Failure
 
 PASSING = ("provider_unreachable", "provider_error", "stream_broken")
 _OUTAGES = (*PASSING, "provider_timeout", "rate_limited", "empty_reply")
-_LASTING = ("bad_key", "quota_exhausted", "unknown_model")
+_LASTING = ("bad_key", "quota_exhausted", "unknown_model", "untrusted_certificate")
 _FAILURES_TO_OPEN = 3
 _FIRST_PAUSE, _LONGEST_PAUSE = 10.0, 120.0
 

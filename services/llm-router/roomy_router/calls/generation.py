@@ -76,10 +76,10 @@ class Generation:
                 deadlines.linger()
             # Once the end is in sight the text waits for the verdict, so that the fallback may still answer.
             elif not reader.reply.finish:
+                if not output.urgent:
+                    body.rest(self.ticker)
                 if output.unsent:
                     await self.outbox.send(output.take())
-                if not output.urgent:
-                    await body.rest(self.ticker)
 
     def _count(self, attempt: Attempt, reader: Reader) -> None:
         usage = attempt.usage = reader.usage()

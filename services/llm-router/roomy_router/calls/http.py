@@ -1,10 +1,9 @@
 """Connections to providers, whose replies can be read at the router's own pace."""
 
-import ssl
 import urllib.request
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any
 
 import aiohttp
@@ -30,7 +29,7 @@ class Body:
         """All that has arrived; empty at the end."""
         try:
             return await self._response.content.readany()
-        except _LOST:
+        except (*_LOST, RuntimeError):
             raise Failure("stream_broken") from None
 
     async def whole(self, limit: int) -> bytes:
@@ -39,19 +38,13 @@ class Body:
             data += chunk
         return data
 
-    async def rest(self, ticker: Ticker) -> None:
-        """Let the kernel collect the reply until the next tick."""
+    def rest(self, ticker: Ticker) -> None:
+        """Let the kernel collect the reply for a window. The next `read` waits that long."""
         connection = self._response.connection
         # A reply that has ended has given its connection back to the pool.
-        transport = connection.transport if connection else None
-        if transport is None or not transport.is_reading():
-            return
-        transport.pause_reading()
-        try:
-            await ticker.next()
-        finally:
-            if not transport.is_closing():
-                transport.resume_reading()
+        if connection and (transport := connection.transport):
+            transport.pause_reading()
+            ticker.resume_later(transport)
 
 
 class Http:
@@ -73,8 +66,9 @@ class Http:
         try:
             # A client would add only cookies and redirects, and a key must not follow a redirect.
             response = await self._transport(provider.base_url).handle_async_request(request)
-        except _LOST:
-            raise Failure("provider_unreachable") from None
+        except _LOST as error:
+            untrusted = isinstance(error.__cause__, aiohttp.ClientConnectorCertificateError)
+            raise Failure("untrusted_certificate" if untrusted else "provider_unreachable") from None
         try:
             body = Body(response)
             if response.status_code != 200:
@@ -88,7 +82,8 @@ class Http:
         secure, proxy = way = base_url.startswith("https"), _proxy(base_url)
         if way not in self._transports:
             self._transports[way] = AiohttpTransport(
-                verify=_certificates() if secure else False,
+                # Loading the certificates is slow, and plain HTTP has no use for them.
+                verify=secure,
                 # Slots are the limit.
                 limits=httpx.Limits(max_connections=None, keepalive_expiry=50),
                 proxy=httpx.Proxy(proxy) if proxy else None,
@@ -111,8 +106,3 @@ def _proxy(base_url: str) -> str | None:
     if url.host in LOOPBACK or urllib.request.proxy_bypass(url.host):
         return None
     return urllib.request.getproxies().get(url.scheme)
-
-
-@cache
-def _certificates() -> ssl.SSLContext:
-    return httpx.create_ssl_context()

@@ -9,6 +9,7 @@ from email.utils import parsedate_to_datetime
 
 _CAUSES = {
     "provider_unreachable": "{provider} cannot be reached. Check that it is running and that its address is right",
+    "untrusted_certificate": "{provider} has a TLS certificate that is not trusted. SSL_CERT_FILE can name its issuer",
     "provider_timeout": "{provider} took too long to answer",
     "provider_error": "{provider} reported an error of its own",
     "stream_broken": "The reply from {provider} broke off before its end",
