@@ -63,11 +63,15 @@ class Lexicon(dict[bytes, bytes]):
     def pack(self, text: str) -> bytes:
         """The text's terms as 32-bit numbers. Every step runs in C for a word that was met before."""
         spaced = text.replace("’", " ").replace("“", " ").replace("”", " ").replace("—", " ")
-        return b"".join(map(self.__getitem__, spaced.encode().lower().translate(_PUNCTUATION_TO_SPACE).split()))
+        return b"".join(map(self.__getitem__, spaced.encode().translate(_PUNCTUATION_TO_SPACE).split()))
 
     def look_up(self, question: list[str]) -> list[int]:
         """The terms of these words, leaving the vocabulary as it is."""
         return [self._numbers.get(self._stem(word), UNKNOWN) for word in question if word not in self._common]
+
+    def is_name(self, word: str) -> bool:
+        """Whether the novel only ever writes this word with a capital."""
+        return word.capitalize().encode() in self and word.encode() not in self
 
     def nearest(self, word: str) -> int:
         """For a long word that the novel lacks: a term one slip of the keyboard away, or else with the same root."""
@@ -79,7 +83,7 @@ class Lexicon(dict[bytes, bytes]):
 
     def __missing__(self, spelling: bytes) -> bytes:
         text = spelling.decode()
-        found = [text] if spelling.isalnum() else words(text)
+        found = [text.lower()] if spelling.isalnum() else words(text)
         packed = array("i", [self._number(self._stem(word)) for word in found if word not in self._common]).tobytes()
         if len(found) <= 3 and len(spelling) <= _LONGEST_WORD:
             self[spelling] = packed

@@ -18,6 +18,7 @@ class Query:
     terms: dict[int, float] = field(default_factory=dict)
     """With their weights."""
     pairs: set[tuple[int, int]] = field(default_factory=set)
+    names: set[int] = field(default_factory=set)
     aliases: dict[int, set[Phrase]] = field(default_factory=dict)
     """Other names, whose occurrences count as the term's own."""
 
@@ -28,6 +29,8 @@ class Query:
             if term == UNKNOWN and corrections < _MOST_CORRECTIONS:
                 term, corrections = lexicon.nearest(word), corrections + 1
             terms.append(term)
+            if lexicon.is_name(word):
+                self.names.add(term)
         self.terms = {term: weight for term in terms if term != UNKNOWN} | self.terms
         self.pairs |= {pair for pair in pairwise(terms) if UNKNOWN not in pair}
 
@@ -39,6 +42,7 @@ class Query:
         phrases = {tuple(lexicon.look_up(words(name))) for name in names[:_MOST_ALIASES]}
         if others := {phrase for phrase in phrases if phrase and term not in phrase and UNKNOWN not in phrase}:
             self.aliases[term] = self.aliases.get(term, set()) | others
+            self.names.add(term)
             self.terms.setdefault(term, weight)
 
 

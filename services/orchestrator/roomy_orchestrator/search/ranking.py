@@ -1,7 +1,7 @@
 """Ranking passages. A story names its subject once and then says "she", so what surrounds a passage counts too.
 
-A score adds up BM25 at three scales (the passage, its surroundings, its chapter) and two measures of how close
-together the question's words stand. docs/search.md says how the weights were chosen.
+A score adds up BM25 at four scales (the passage, its surroundings, its episode, its chapter) and two measures of how
+close together the question's words stand. docs/search.md says how the weights were chosen.
 """
 
 from collections.abc import Mapping, Sequence
@@ -14,20 +14,23 @@ from roomy_orchestrator.search.query import Query
 
 Scores = NDArray[np.float32]
 
-_OWN, _SURROUNDINGS, _CHAPTER, _PAIRS, _NEARNESS = 0.1, 0.5, 0.4, 0.17, 0.35
+_OWN, _SURROUNDINGS, _EPISODE, _CHAPTER, _PAIRS, _NEARNESS = 0.1, 0.5, 0.6, 0.4, 0.17, 0.22
 # The name that a story repeats is rare in the novel and tells little inside its chapter, so rarity is tempered.
 _BASE_WEIGHT = 1.5
+# Names say in which stretch of the story to look. The other words say where in it.
+_NAME_UP_CLOSE = 0.3
 # A word counts for the passages around its own, and for longer in those that follow. numpy convolves up to eleven
 # weights several times faster than more.
 _BEFORE, _AFTER = 4, 6
 _FADING = np.array([0.5**-at if at < 0 else 0.65**at for at in range(-_BEFORE, _AFTER + 1)], np.float32)
+_EPISODE_REACH = 30  # passages on each side
 _HALF_AS_NEAR = 8  # terms apart
 _MOST_TERMS = 24
 _CANDIDATES = 60
 
 
 def rank(index: Index, query: Query, chapters: int, limit: int, within: Sequence[range] | None = None) -> list[int]:
-    """The best passages of the first so many chapters. Later chapters do not even touch the statistics."""
+    """The best passages of the first so many chapters. Later chapters are not even counted."""
     passages, count = index.passages, int(index.first_passage[chapters])
     found = _occurrences(passages, query, count)
     if not found:
@@ -37,9 +40,12 @@ def rank(index: Index, query: Query, chapters: int, limit: int, within: Sequence
     lengths = passages.lengths[:count].astype(np.float32)
     rarity = weights * (_rarity(counts) + _BASE_WEIGHT)
 
+    scores = _SURROUNDINGS * _bm25(np.array([_spread(row) for row in counts]), _spread(lengths), rarity, k=0.6)
+    rarity[[term in query.names for term in found]] *= _NAME_UP_CLOSE
     own = _bm25(counts, lengths, rarity)
-    scores = _OWN * own
-    scores += _SURROUNDINGS * _bm25(np.array([_spread(row) for row in counts]), _spread(lengths), rarity, k=0.6)
+    scores += _OWN * own
+    nearby = _episodes(counts)
+    scores += _EPISODE * _bm25(nearby, _episodes(lengths[None])[0], weights * _rarity(nearby))
     scores += _CHAPTER * _chapter_scores(index, found, weights, chapters)[index.chapter_of[:count]]
     rarity_of = dict(zip(found, rarity, strict=True))
     for first, second in sorted(query.pairs):
@@ -86,6 +92,15 @@ def _bm25(counts: Scores, lengths: Scores, rarity: Scores, k: float = 1.2) -> Sc
 
 def _spread(counts: Scores) -> Scores:
     return np.convolve(counts, _FADING)[_BEFORE:-_AFTER]
+
+
+def _episodes(counts: Scores) -> Scores:
+    """Each row's sums over a sliding window."""
+    width = 2 * _EPISODE_REACH + 1
+    running = np.zeros((len(counts), counts.shape[1] + width), np.float32)
+    running[:, _EPISODE_REACH + 1 : -_EPISODE_REACH] = counts
+    np.cumsum(running, axis=1, out=running)
+    return running[:, width:] - running[:, :-width]
 
 
 def _chapter_scores(index: Index, found: Mapping[int, Numbers], weights: Scores, chapters: int) -> Scores:
