@@ -11,7 +11,7 @@ from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from typing import Any, Literal
 
 import uvloop
-from pydantic import Field, SecretStr, ValidationError, field_validator
+from pydantic import AmqpDsn, Field, SecretStr, ValidationError, field_validator
 from pydantic_settings import BaseSettings
 
 from roomy_core.bus import Bus, LocalBus
@@ -82,8 +82,11 @@ async def queue(settings: ProcessSettings) -> AsyncIterator[Bus]:
         yield LocalBus()
         return
     url = settings.amqp_url.get_secret_value()
-    if not url.startswith(("amqp://", "amqps://")):
-        raise Invalid("bad_setting", "ROOMY_AMQP_URL must start with amqp:// or amqps://.")
+    # The bus connects in the background and keeps trying, so a malformed URL would otherwise look like an outage.
+    try:
+        AmqpDsn(url)
+    except ValidationError:
+        raise Invalid("bad_setting", "ROOMY_AMQP_URL must look like amqp://user:password@host:5672/.") from None
     from roomy_core.rabbit import RabbitBus
 
     bus = RabbitBus(url)

@@ -55,6 +55,7 @@ async def test_a_busy_port_is_named(commands):
     ("settings", "cause"),
     [
         ({"runs_per_minute": "many"}, "ROOMY_RUNS_PER_MINUTE: Input should be a valid integer"),
+        ({"amqp_url": "amqp://roomy:hunter2@127.0.0.1:port/"}, "ROOMY_AMQP_URL must look like"),
         ({"routes": "nowhere.toml"}, "nowhere.toml"),
         ({"database_url": "postgresql://roomy:hunter2@127.0.0.1:{port}/roomy"}, "Cannot open the database"),
     ],
