@@ -10,7 +10,7 @@ async def test_an_edit_flags_the_fact_and_undoing_it_clears_the_flag(world, anna
     await world.rewrite(world.scenes[0], "Anna Rossi had grey eyes.")
     [fact] = (await world.proposals(view="flagged"))["Anna"]["facts"]
     assert (fact["status"], fact["evidence_lost"]) == ("canon", True)
-    assert (await world.read("/dashboard"))["flagged"] == 1
+    assert await world.read("/proposals/count") == {"undecided": 0, "flagged": 1}
     await world.rewrite(world.scenes[0], "Yes: Anna Rossi had “green” eyes.")
     assert await world.proposals(view="flagged") == {}
     place = await world.read(f"/facts/{fact['id']}/evidence")

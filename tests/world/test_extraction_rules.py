@@ -56,3 +56,9 @@ def test_passages_fit_and_lose_nothing(text):
     pieces = [text[start:end] for start, end in cut(text, 100)]
     assert "".join("".join(pieces).split()) == "".join(text.split())
     assert all(estimate_tokens(piece) <= 100 for piece in pieces)
+
+
+def test_a_quotation_cut_off_by_the_schema_ends_at_a_whole_word():
+    source = "Anna rowed " + "and rowed " * 20
+    [claim] = read_findings(json.dumps(reading(facts=[("Anna", "Rows", source[:140])])), source).claims
+    assert source.startswith(claim.quote + " ")

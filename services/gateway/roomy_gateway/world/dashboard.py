@@ -1,11 +1,12 @@
 """The work at a glance."""
 
+import asyncio
 import heapq
 from collections import Counter
 from collections.abc import Sequence
 from typing import Annotated, get_args
 
-import sqlalchemy as sa
+from cachetools import TTLCache
 from fastapi import APIRouter, Query
 from pydantic import Field
 
@@ -15,7 +16,6 @@ from roomy_core.tables.world import facts
 from roomy_gateway.deps import Caller
 from roomy_gateway.schemas import Reply
 from roomy_gateway.world.mentions import Cast, Tally, read_cast, tally_mentions
-from roomy_gateway.world.reconciliation import FLAGGED, UNDECIDED
 from roomy_gateway.world.shapes import EntityKind, EntityName, EntityStatus
 
 router = APIRouter()
@@ -54,9 +54,6 @@ class Dashboard(Reply):
     shelves: list[Shelf]
     related: list[EntityName] = Field(description="The entities with most relations")
     relations: list[Relation] = Field(description="Those that hold now among `related`, one for each pair")
-    canon_facts: int
-    undecided: int = Field(description="Proposed entities and facts")
-    flagged: int = Field(description="Canon facts whose evidence is gone")
 
 
 class Appearances(Reply):
@@ -64,31 +61,25 @@ class Appearances(Reply):
     presence: Presence
 
 
+_recent: TTLCache[tuple[str, str, int, int, int], Dashboard] = TTLCache(maxsize=16, ttl=600)
+
+
 @router.get("/dashboard")
 async def get_dashboard(novel_id: str, caller: Caller, limit: Annotated[int, Query(ge=1, le=100)] = 20) -> Dashboard:
     """`limit` bounds the entities shown for each kind, and those in the relations graph."""
     cast = await read_cast(caller, novel_id)
     tally = await tally_mentions(caller, novel_id, cast)
-    counted = [sa.func.count().filter(which) for which in (facts.c.status == "canon", UNDECIDED, FLAGGED)]
-    async with caller.read() as tx:
-        [(canon, undecided, flagged)] = await tx.all(select(facts, *counted).filter_by(novel_id=novel_id))
-        linked = await tx.all(
-            select(
-                facts, *facts.c["id", "entity_id", "related_entity_id", "text", "status", "planned", "supersedes_id"]
+    key = (caller.workspace_id, novel_id, tally.revision, cast.world_revision, limit)
+    if (dashboard := _recent.get(key)) is None:
+        ties = facts.c["id", "entity_id", "related_entity_id", "text", "status", "planned", "supersedes_id"]
+        async with caller.read() as tx:
+            linked = await tx.all(
+                select(facts, *ties)
+                .where(facts.c.novel_id == novel_id, facts.c.status != "rejected")
+                .where(facts.c.related_entity_id.is_not(None) | facts.c.supersedes_id.is_not(None))
             )
-            .where(facts.c.novel_id == novel_id, facts.c.status != "rejected")
-            .where(facts.c.related_entity_id.is_not(None) | facts.c.supersedes_id.is_not(None))
-        )
-    related, relations = _graph(linked, cast, tally, limit)
-    return Dashboard(
-        chapters=[ChapterLabel.model_validate(chapter) for chapter in tally.chapters],
-        shelves=[_shelf(kind, cast, tally, limit) for kind in get_args(EntityKind)],
-        related=related,
-        relations=relations,
-        canon_facts=canon,
-        undecided=undecided + sum(entity.status == "pending" for entity in cast.entities.values()),
-        flagged=flagged,
-    )
+        dashboard = _recent[key] = await asyncio.to_thread(_dashboard, linked, cast, tally, limit)
+    return dashboard
 
 
 @router.get("/entities/{entity_id}/appearances")
@@ -101,8 +92,20 @@ async def get_appearances(novel_id: str, entity_id: str, caller: Caller) -> Appe
     return Appearances(chapters=chapters, presence=_presence(cast.entities[entity_id], tally))
 
 
-def _shelf(kind: EntityKind, cast: Cast, tally: Tally, limit: int) -> Shelf:
-    members = [entity for entity in cast.entities.values() if entity.kind == kind]
+def _dashboard(linked: Sequence[Row], cast: Cast, tally: Tally, limit: int) -> Dashboard:
+    related, relations = _graph(linked, cast, tally, limit)
+    by_kind: dict[EntityKind, list[Row]] = {kind: [] for kind in get_args(EntityKind)}
+    for entity in cast.entities.values():
+        by_kind[entity.kind].append(entity)
+    return Dashboard(
+        chapters=[ChapterLabel.model_validate(chapter) for chapter in tally.chapters],
+        shelves=[_shelf(kind, members, tally, limit) for kind, members in by_kind.items()],
+        related=related,
+        relations=relations,
+    )
+
+
+def _shelf(kind: EntityKind, members: Sequence[Row], tally: Tally, limit: int) -> Shelf:
     leading = heapq.nsmallest(
         limit, members, key=lambda each: (-tally.totals[each.id], _RANKS[each.importance], each.id)
     )

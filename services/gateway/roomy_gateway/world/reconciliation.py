@@ -48,6 +48,11 @@ class Proposal(Reply):
     more_facts: int = Field(description="How many more will show once these are decided")
 
 
+class ProposalCount(Reply):
+    undecided: int = Field(description="Proposed entities and facts")
+    flagged: int = Field(description="Canon facts whose evidence is gone")
+
+
 class Decision(Body):
     action: Literal["approve", "reject", "reopen"]
     entity_ids: list[Ref] = Field([], max_length=10_000)
@@ -76,16 +81,28 @@ async def list_proposals(
     async with caller.read() as tx:
         await tx.get(novels, novel_id, novels.c.id)
         rows = await tx.all(query.order_by(entities.c.id).offset(cursor).limit(limit + 1))
-        about = select(facts, facts, fact_in_view.label("in_view")).where(facts.c.entity_id.in_([r.id for r in rows]))
+        about = select(facts, *facts.c[(*Fact.model_fields, "conflicts_with_id")], fact_in_view.label("in_view")).where(
+            facts.c.entity_id.in_([r.id for r in rows])
+        )
         stated = await tx.all(about.where(fact_in_view | (facts.c.status == "canon")).order_by(facts.c.id))
         everyone: Sequence[Row] = ()
-        if any(row.status == "pending" for row in rows):
+        if any(row.status == "pending" for row in rows[:limit]):
             everyone = await tx.all(
                 select(entities, *entities.c["id", "kind", "name", "aliases", "status", "search_key"]).where(
                     entities.c.novel_id == novel_id, entities.c.status != "rejected"
                 )
             )
     return offset_page(await asyncio.to_thread(_proposals, rows, stated, everyone), limit, cursor)
+
+
+@router.get("/proposals/count")
+async def count_proposals(novel_id: str, caller: Caller) -> ProposalCount:
+    counted = (sa.func.count().filter(which) for which in (UNDECIDED, FLAGGED))
+    async with caller.read() as tx:
+        await tx.get(novels, novel_id, novels.c.id)
+        [(undecided, flagged)] = await tx.all(select(facts, *counted).filter_by(novel_id=novel_id))
+        proposed = await tx.scalar(select(entities, sa.func.count()).filter_by(novel_id=novel_id, status="pending"))
+    return ProposalCount(undecided=undecided + proposed, flagged=flagged)
 
 
 @router.post("/proposals/decisions")

@@ -15,6 +15,9 @@ from roomy_orchestrator.search.passages import best_break
 
 SCOPE = "structure"
 KINDS = ("character", "place", "object", "group", "plot")
+# In characters, for a small model.
+SHORT_TEXT = 140
+SHORT_SUMMARY = 360
 
 # Models of any size overlook more as a passage grows, and a short one is cheaper to read again after an edit.
 _MOST_TOKENS = 4000
@@ -65,10 +68,10 @@ def reading_task(source: str, language: str, limits: Limits) -> Task:
 
     fields = {
         "names": several(7, name=text(40), kind={"type": "string", "enum": KINDS}),
-        "facts": several(facts, about=text(40), text=text(140), quote=text(140), related=text(40)),
+        "facts": several(facts, about=text(40), text=text(SHORT_TEXT), quote=text(SHORT_TEXT), related=text(40)),
     }
     if source == "passage":
-        fields["summary"] = text(360)
+        fields["summary"] = text(SHORT_SUMMARY)
     return Task.of(f"world_{source}", _prompt(source, language).format(facts=facts), _object(**fields), limits)
 
 

@@ -10,6 +10,8 @@ import orjson
 from roomy_core.names import NameMatcher
 from roomy_core.text import clean, resource
 from roomy_core.world import FACT_CHARACTERS, NAME_CHARACTERS, fold
+from roomy_orchestrator.extraction.asking import SHORT_SUMMARY, SHORT_TEXT
+from roomy_orchestrator.search.passages import best_break
 
 _POSSESSIVE = re.compile(r"['’]s$|(?<=s)['’]$")
 _CONTRACTION = re.compile(r"\w(['’](d|ll|ve|re|m)|n['’]t)$", re.IGNORECASE)
@@ -56,11 +58,11 @@ def read_findings(reply: str, source: str) -> Findings:
     names = {fold(text): _checked(text, kind, source) for text, kind in kinds.items()}
     claims = []
     for each in stated:
-        about, text, quote = names.get(fold(tidy_name(each["about"]))), _line(each["text"]), _line(each["quote"])
+        about, text, quote = names.get(fold(tidy_name(each["about"]))), _uncut(each["text"]), _uncut(each["quote"])
         if about and text:
             proves = len(quote.encode()) >= _SHORTEST_QUOTE_BYTES and fold(tidy_name(quote)) not in names
             claims.append(Claim(about, text, quote if proves else "", names.get(fold(tidy_name(each["related"])))))
-    return Findings(list(names.values()), claims, _line(data.get("summary", "")))
+    return Findings(list(names.values()), claims, _uncut(data.get("summary", ""), SHORT_SUMMARY))
 
 
 def tidy_name(text: str) -> str:
@@ -83,6 +85,11 @@ def _checked(text: str, kind: str, source: str) -> Name:
     if text == text.lower() and proper and len(proper) == len(uses):
         text = " ".join(proper[-1].split())
     return Name(text, kind, bool(proper) or len(uses) >= (_USES_OF_A_COMMON_NOUN if kind == "character" else 1))
+
+
+def _uncut(text: str, bound: int = SHORT_TEXT) -> str:
+    """A text that ran into the schema's bound stops in mid-word, so it is taken back to its last pause."""
+    return _line(text[: best_break(text, bound // 2, bound)] if len(text) == bound else text)
 
 
 def _line(text: str) -> str:

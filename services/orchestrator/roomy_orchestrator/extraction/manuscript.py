@@ -42,8 +42,9 @@ async def read_manuscript(run: Run, task: Task) -> list[JobResult]:
         findings, evidence = await asyncio.to_thread(_check, result.text, scene)
         await proposer.save(tx, findings, evidence, scene_id)
         await _record(tx, run.novel_id, scene_id, note["scenes"][scene_id], {digest: findings.summary})
-        run.output_shown = True
-        await run.fence(tx)
+        if not run.output_shown:
+            run.output_shown = True
+            await run.fence(tx)
 
     return await read_all(run, "passages", on_result)
 

@@ -871,6 +871,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/novels/{novel_id}/proposals/count": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Count Proposals */
+        get: operations["count_proposals"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/novels/{novel_id}/proposals/decisions": {
         parameters: {
             query?: never;
@@ -1019,6 +1036,64 @@ export interface paths {
         get: operations["get_appearances"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/credits": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Credits */
+        get: operations["get_credits"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/credits/history": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Credit Entries
+         * @description The ledger, latest first.
+         */
+        get: operations["list_credit_entries"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/operator/workspaces/{workspace_id}/credits": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Workspace Credits */
+        get: operations["get_workspace_credits"];
+        put?: never;
+        /**
+         * Grant Credits
+         * @description With an `Idempotency-Key`, such as a payment's id, a repeated grant returns the first one's lot.
+         */
+        post: operations["grant_credits"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1571,6 +1646,23 @@ export interface components {
             readonly cartelle: number;
         };
         /**
+         * Check
+         * @description One search by the Fact Checker.
+         */
+        Check: {
+            /** Query */
+            query: string;
+            /** Reason */
+            reason: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "found" | "nothing_found" | "failed";
+            /** Sources */
+            sources: components["schemas"]["Source"][];
+        };
+        /**
          * Citation
          * @description A stretch of an answer: a `marker` such as "[12]", or the words of a `quotation` inside its quote marks.
          */
@@ -1635,9 +1727,7 @@ export interface components {
              * Checks
              * @description What the Fact Checker was asked, and the sources that it found.
              */
-            checks: {
-                [key: string]: unknown;
-            }[] | null;
+            checks: components["schemas"]["Check"][] | null;
         };
         /** Conversation */
         Conversation: {
@@ -1661,6 +1751,27 @@ export interface components {
              * Format: date-time
              */
             updated_at: string;
+        };
+        /** Credits */
+        Credits: {
+            /** Enabled */
+            enabled: boolean;
+            /** Balance */
+            balance: number;
+            /**
+             * Held
+             * @description Set aside for work in progress, and not in the balance.
+             */
+            held: number;
+            /**
+             * Lots
+             * @description In the order in which they will be spent.
+             */
+            lots: components["schemas"]["Lot"][];
+            /** Prices */
+            prices: {
+                [key: string]: components["schemas"]["Price"];
+            };
         };
         /** Cut */
         Cut: {
@@ -1716,18 +1827,6 @@ export interface components {
              * @description Those that hold now among `related`, one for each pair
              */
             relations: components["schemas"]["Relation"][];
-            /** Canon Facts */
-            canon_facts: number;
-            /**
-             * Undecided
-             * @description Proposed entities and facts
-             */
-            undecided: number;
-            /**
-             * Flagged
-             * @description Canon facts whose evidence is gone
-             */
-            flagged: number;
         };
         /** Decided */
         Decided: {
@@ -1986,6 +2085,29 @@ export interface components {
             /** Name */
             name: string;
         };
+        /** Entry */
+        Entry: {
+            /** Id */
+            id: string;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "grant" | "hold" | "charge" | "refund" | "expiry";
+            /** Amount */
+            amount: number;
+            /** Lot Id */
+            lot_id: string;
+            /** Run Id */
+            run_id: string | null;
+            /** Action */
+            action: string | null;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+        };
         /** EvidencePlace */
         EvidencePlace: {
             /** Scene Id */
@@ -2168,6 +2290,18 @@ export interface components {
              */
             text?: string | null;
         };
+        /** Grant */
+        Grant: {
+            /** Amount */
+            amount: number;
+            /** Expires At */
+            expires_at?: string | null;
+            /**
+             * Note
+             * @default
+             */
+            note?: string;
+        };
         /** ImportNotice */
         ImportNotice: {
             /** Code */
@@ -2291,6 +2425,24 @@ export interface components {
             latency_ms: number;
             /** Started At */
             started_at: number;
+        };
+        /** Lot */
+        Lot: {
+            /** Id */
+            id: string;
+            /** Granted */
+            granted: number;
+            /** Remaining */
+            remaining: number;
+            /** Usable Until */
+            usable_until: string | null;
+            /** Note */
+            note: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
         };
         /** Member */
         Member: {
@@ -2604,6 +2756,13 @@ export interface components {
             /** Next */
             next: string | null;
         };
+        /** Page[Entry] */
+        Page_Entry_: {
+            /** Items */
+            items: components["schemas"]["Entry"][];
+            /** Next */
+            next: string | null;
+        };
         /** Page[Invitation] */
         Page_Invitation_: {
             /** Items */
@@ -2743,6 +2902,16 @@ export interface components {
              */
             shared_by_chapter: number[];
         };
+        /** Price */
+        Price: {
+            /** Each */
+            each: number;
+            /**
+             * Per Thousand Words
+             * @default 0
+             */
+            per_thousand_words?: number;
+        };
         /** Problem */
         Problem: {
             /** Title */
@@ -2771,6 +2940,19 @@ export interface components {
              * @description How many more will show once these are decided
              */
             more_facts: number;
+        };
+        /** ProposalCount */
+        ProposalCount: {
+            /**
+             * Undecided
+             * @description Proposed entities and facts
+             */
+            undecided: number;
+            /**
+             * Flagged
+             * @description Canon facts whose evidence is gone
+             */
+            flagged: number;
         };
         /** ProposedFact */
         ProposedFact: {
@@ -3235,6 +3417,15 @@ export interface components {
              * @description The most mentioned
              */
             leading: components["schemas"]["Presence"][];
+        };
+        /** Source */
+        Source: {
+            /** Title */
+            title: string;
+            /** Url */
+            url: string;
+            /** Snippet */
+            snippet: string;
         };
         /**
          * Span
@@ -5509,6 +5700,37 @@ export interface operations {
             };
         };
     };
+    count_proposals: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                novel_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ProposalCount"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     decide_proposals: {
         parameters: {
             query?: never;
@@ -5769,6 +5991,136 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Appearances"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_credits: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Credits"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_credit_entries: {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Entry_"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_workspace_credits: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                workspace_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Credits"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    grant_credits: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat with the same key gets the first request's run. */
+                "idempotency-key"?: string | null;
+            };
+            path: {
+                workspace_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Grant"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Lot"];
                 };
             };
             /** @description An RFC 9457 problem */

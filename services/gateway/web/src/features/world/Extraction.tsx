@@ -29,7 +29,7 @@ export function useExtraction() {
   const active = run?.active;
   useEffect(() => {
     if (!active) return;
-    const timer = setInterval(() => void refresh("world", novelId, "dashboard"), REFRESH_MS);
+    const timer = setInterval(() => void refresh("world", novelId, "live"), REFRESH_MS);
     return () => clearInterval(timer);
   }, [active, novelId]);
   const change = useChange();

@@ -5,7 +5,7 @@ import type { Schemas } from "@/api/client";
 import { useNovel } from "@/api/novels";
 import { formatNumber } from "@/i18n";
 import { Button, cx, EmptyState, Loaded, Notice, Section, Select } from "@/ui";
-import { entryLink, KINDS, useDashboard, worldLink, type Kind } from "./api";
+import { entryLink, KINDS, useDashboard, useWaiting, worldLink, type Kind } from "./api";
 import { Graph } from "./Graph";
 import { HeatMap } from "./HeatMap";
 import { t } from "./strings";
@@ -14,9 +14,10 @@ const ON_A_SHELF = 6;
 
 export const Overview = () => <Loaded query={useDashboard()}>{(dashboard) => <Glance {...dashboard} />}</Loaded>;
 
-function Glance({ chapters, shelves, related, relations, undecided, flagged }: Schemas["Dashboard"]) {
+function Glance({ chapters, shelves, related, relations }: Schemas["Dashboard"]) {
   const novel = useNovel();
   const navigate = useNavigate();
+  const { undecided, flagged } = useWaiting();
   const [chosen, choose] = useState<Kind>("character");
   if (shelves.every(({ count }) => !count)) {
     return (

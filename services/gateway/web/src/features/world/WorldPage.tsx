@@ -4,7 +4,7 @@ import { useNavigate, useParams } from "react-router";
 import { useNovel } from "@/api/novels";
 import { formatNumber } from "@/i18n";
 import { Badge, Button, Page, Tabs } from "@/ui";
-import { useDashboard, worldLink } from "./api";
+import { useWaiting, worldLink } from "./api";
 import { EntityDialog } from "./EntityDialog";
 import { Entries } from "./Entries";
 import { ExtractionStatus, ReadButton, useExtraction } from "./Extraction";
@@ -24,7 +24,7 @@ export default function WorldPage() {
   const params = useParams();
   const [dialog, setDialog] = useState<"entry" | "import" | null>(null);
   const extraction = useExtraction();
-  const undecided = useDashboard().data?.undecided ?? 0;
+  const { undecided } = useWaiting();
   const section = IDS.find((id) => id === params.section) ?? "overview";
   const Section = SECTIONS[section];
   const tabs = IDS.map((id) => ({

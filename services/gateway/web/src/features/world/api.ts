@@ -65,7 +65,14 @@ export function useWorldQuery<T>(key: string[], read: (path: { novel_id: string 
 }
 
 export const useDashboard = () =>
-  useWorldQuery(["dashboard"], (path) => unwrap(api.GET(`${WORLD}/dashboard`, { params: { path } })));
+  useWorldQuery(["live", "dashboard"], (path) => unwrap(api.GET(`${WORLD}/dashboard`, { params: { path } })));
+
+export const useWaiting = () =>
+  useWorldQuery(["live", "count"], (path) => unwrap(api.GET(`${WORLD}/proposals/count`, { params: { path } })))
+    .data ?? {
+    undecided: 0,
+    flagged: 0,
+  };
 
 export const useEntity = (entity_id: string) =>
   useWorldQuery(["entity", entity_id], (path) =>
