@@ -3,12 +3,15 @@ from datetime import timedelta
 
 import pytest
 
+from roomy_cli.together import together
+from roomy_core.bus import LocalBus
 from roomy_core.db import select, update
 from roomy_core.tables.accounts import credentials, invitations, users
 from roomy_core.tables.schema import now
 from roomy_gateway.accounts.expiry import sweep
 from tests.support.author import Author, eventually, expect
 from tests.support.chat import held_answer
+from tests.support.servers import free_port
 from tests.support.session import session_of
 
 
@@ -199,3 +202,10 @@ async def test_erasure_closes_the_connection_to_the_provider(author, provider):
     await author.watch(await chat.send("Did it rain?"), until=lambda events: events.text)
     expect(await author.post("/workspace/erase", json={"name": "Test"}), 204)
     await eventually(provider.requests[0].closed.is_set)
+
+
+async def test_the_search_service_can_be_allowed_too(db, author, routes_file):
+    search = {"search": "searxng", "search_url": f"http://127.0.0.1:{free_port()}"}
+    async with together(db, LocalBus(), routes=routes_file, **search) as url, Author(url, author.token) as owner:
+        offered = (await owner.read("/workspace/providers"))["items"]
+    assert [each["name"] for each in offered if each["search"]] == ["searxng"]

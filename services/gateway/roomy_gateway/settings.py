@@ -37,6 +37,8 @@ class GatewaySettings(ServiceSettings):
     runs_in_progress: int | None = None
     credits: bool = False
     prices: dict[str, Price] = Field(default_factory=dict)
+    # The workers' search service, read here only so that an owner can allow it.
+    search: str | None = None
     # Per replica. One workspace may hold half of either.
     max_requests: int = Field(1024, ge=2)
     max_streams: int = Field(4096, ge=2)

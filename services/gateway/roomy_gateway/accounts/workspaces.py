@@ -33,7 +33,8 @@ class Workspace(Reply):
 class AllowableProvider(Reply):
     name: str
     label: str
-    aggregator: bool = Field(description="It passes calls on, and only to the other providers that are allowed.")
+    aggregator: bool = Field(False, description="It passes calls on, and only to the other providers that are allowed.")
+    search: bool = Field(False, description="It gets the Fact Checker's queries.")
 
 
 class WorkspaceName(Body):
@@ -85,7 +86,10 @@ async def list_allowable_providers(caller: Caller) -> Page[AllowableProvider]:
         routes = await RouterAdminStub(peer.channel).GetRoutes(GetRoutesRequest(), metadata=peer.metadata(), timeout=5)
     aggregated = any(each.usable and each.aggregator for each in routes.providers)
     reachable = (each for each in routes.providers if each.usable or (aggregated and each.hosted))
-    return Page(items=[AllowableProvider.model_validate(each) for each in reachable])
+    items = [AllowableProvider.model_validate(each) for each in reachable]
+    if search := caller.gateway.settings.search:
+        items.append(AllowableProvider(name=search, label=search, search=True))
+    return Page(items=items)
 
 
 async def erase(caller: Principal, name: str) -> None:

@@ -36,6 +36,7 @@ export const t = strings({
     providersLead: "Roomy sends this workspace’s text only to the model providers allowed here, even as a fallback.",
     allProviders: "Allow every provider",
     aggregator: "It passes text on, and only to the other providers ticked here.",
+    search: "Web search. It sees the questions that the Fact Checker looks up.",
     noProvider: "No provider is allowed, so Roomy cannot answer questions in this workspace.",
     erase: "Erase workspace",
     eraseLead: "Deletes every novel, conversation and membership in it, for good. Export what you want to keep first.",
@@ -118,6 +119,7 @@ export const t = strings({
     providersLead: "Roomy invia i testi di questo spazio solo ai fornitori di modelli ammessi qui, anche come riserva.",
     allProviders: "Ammetti tutti i fornitori",
     aggregator: "Inoltra i testi, e solo agli altri fornitori selezionati qui.",
+    search: "Ricerca sul web. Vede le domande cercate per verificare i fatti.",
     noProvider: "Nessun fornitore è ammesso, quindi in questo spazio Roomy non può rispondere.",
     erase: "Cancella lo spazio di lavoro",
     eraseLead:
