@@ -49,7 +49,7 @@ function Providers({ saved, readOnly }: { saved: string[] | null; readOnly: bool
               <>
                 {providers.get(name)?.label || name}
                 {providers.get(name)?.aggregator && <div className="muted small">{t.aggregator}</div>}
-{providers.get(name)?.search && <div className="muted small">{t.search}</div>}
+                {providers.get(name)?.search && <div className="muted small">{t.search}</div>}
               </>
             }
             checked={allowed.includes(name)}
