@@ -69,6 +69,7 @@ async def at_rate(call, per_second, seconds):
     for number in range(round(per_second * seconds)):
         await asyncio.sleep(began + number / per_second - time.perf_counter())
         tasks.append(asyncio.create_task(call()))
+    await asyncio.wait(tasks)
     return await asyncio.gather(*tasks)
 
 

@@ -49,7 +49,7 @@ class Author(httpx.AsyncClient):
         """One connection's events, each with its SSE id under "id"."""
         headers = {"Last-Event-ID": last_event_id} if last_event_id else {}
         async with self.stream("GET", f"/runs/{run_id}/events", headers=headers) as response:
-            assert response.status_code in (200, 204), response.status_code
+            assert response.status_code in (200, 204, 503), response.status_code
             pending = b""
             async for chunk in response.aiter_bytes():
                 *blocks, pending = (pending + chunk).split(b"\n\n")
@@ -69,7 +69,7 @@ class Author(httpx.AsyncClient):
                             events.append(event)
                             if until and until(events):
                                 return events
-                if events and events[-1]["type"] in ("RUN_FINISHED", "RUN_ERROR"):
+                if events.ended:
                     assert not until, f"the run ended first: {events[-1]}"
                     return events
                 await asyncio.sleep(0.1)
@@ -86,6 +86,10 @@ class Events(list):
             elif event["type"] == "TEXT_MESSAGE_CONTENT":
                 shown += event["delta"]
         return shown
+
+    @property
+    def ended(self):
+        return bool(self) and self[-1]["type"] in ("RUN_FINISHED", "RUN_ERROR")
 
     @property
     def outcome(self):

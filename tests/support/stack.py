@@ -15,6 +15,8 @@ from roomy_core.migrations import migrate
 from tests.support.author import Author, eventually
 from tests.support.servers import free_port
 
+SERVICES = ("gateway", "orchestrator", "specialist-worker", "llm-router")
+
 
 class Process:
     def __init__(self, name, arguments, environment, folder, port=None):
@@ -22,11 +24,18 @@ class Process:
         self.arguments, self.environment = arguments, environment
         self.log = folder / f"{name}.log"
         self.handle = None
+        self.prelude = ""
+        """Python to run in the process first."""
 
     async def start(self):
         with self.log.open("ab") as log:
             since = log.tell()
-            command = [sys.executable, "-m", "roomy_cli", *self.arguments]
+            command = [
+                sys.executable,
+                "-c",
+                f"{self.prelude}\nimport runpy; runpy.run_module('roomy_cli', run_name='__main__')",
+                *self.arguments,
+            ]
             self.handle = psutil.Popen(command, env=os.environ | self.environment, stdout=log, stderr=log)
 
         def ready():
@@ -101,7 +110,7 @@ class Up(Stack):
         port = free_port()
         arguments = ["up", "--port", str(port), "--data-dir", str(data)]
         one = Process("up", arguments, _environment(routes, settings), folder, port)
-        self.processes = {name: [one] for name in ("gateway", "orchestrator", "specialist-worker", "llm-router")}
+        self.processes = {name: [one] for name in SERVICES}
 
 
 class Hosted(Stack):
@@ -111,7 +120,7 @@ class Hosted(Stack):
         self.database_url = database_url
         ports = {
             name: [free_port() for _ in range(replicas.get(name, 1) if isinstance(replicas, dict) else replicas)]
-            for name in ("gateway", "orchestrator", "specialist-worker", "llm-router")
+            for name in SERVICES
         }
 
         def target(name):

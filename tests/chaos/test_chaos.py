@@ -1,0 +1,55 @@
+"""Short storms, with short leases. `make chaos` runs the long one."""
+
+import asyncio
+
+import pytest
+
+from tests.chaos.storm import EVERY_FAULT, Storm
+from tests.support.chat import NOVEL
+from tests.support.servers import LocalPostgres, LocalRabbit
+from tests.support.stack import SERVICES
+
+pytestmark = pytest.mark.timeout(400)
+
+WITHOUT_FENCING = """
+from roomy_orchestrator.runs import leases as l
+l._FENCE = l.update(l.runs).where(l._THIS, l.bindparam("mine") > 0).values(
+    lease_until=l.NOW + l.bindparam("seconds")).returning(*l.LOCKED)
+"""
+
+
+@pytest.fixture(scope="module")
+def servers():
+    with LocalPostgres() as postgres, LocalRabbit() as rabbitmq:
+        yield postgres, rabbitmq
+
+
+async def test_rollouts_fail_no_turn_and_faults_break_no_promise(tmp_path, servers):
+    async with Storm(tmp_path, *servers, lease=3) as storm:
+        rolled = await storm.blow([("roll", name) for name in SERVICES], authors=8)
+        assert rolled["completed"] == rolled["not stopped"] > 0
+        assert rolled["opinions"].keys() == {"completed"}
+
+        stormed = await storm.blow([fault for fault in EVERY_FAULT if fault != ("restart", "rabbitmq")], authors=8)
+        assert stormed["completed"] >= 0.99 * stormed["not stopped"]
+
+        await asyncio.to_thread(servers[1].stop)
+        try:
+            async with await storm.stack.author(operator=True) as author:
+                await author.post(f"/operator/workspaces/{author.workspace_id}/credits", json={"amount": 1})
+                chat = await author.new_chat(novel := await author.import_novel(NOVEL))
+                assert (await chat.ask("Question 0 for 0 specialists?")).outcome == "success"
+                await author.delete(f"/novels/{novel['id']}")
+        finally:
+            await asyncio.to_thread(servers[1].start)
+        # The services find the broker again by themselves.
+        await asyncio.sleep(2)
+        recovered = await storm.blow([("kill", "specialist-worker")], authors=8)
+        assert recovered["opinions"]["completed"] > stormed["opinions"]["completed"]
+
+
+async def test_the_audit_fails_without_fencing(tmp_path, servers):
+    # Credits are off, because the ledger's constraint would refuse the second ending by itself.
+    async with Storm(tmp_path, *servers, lease=2, credits=False, prelude=WITHOUT_FENCING) as storm:
+        with pytest.raises(AssertionError, match="ends exactly once"):
+            await storm.blow([("pause", "orchestrator")] * 2, authors=12)
