@@ -17,7 +17,7 @@ COMPILE := $(BIN)/uv pip compile --quiet --universal --python-version 3.11 --no-
 PRECOMPILE := $(BIN)/python -m compileall -q cli libs services/*/roomy_*
 export UV_PYTHON_DOWNLOADS := never
 
-.PHONY: install run test lint generate lock check-install dev
+.PHONY: install run test lint generate lock check-install dev chaos bench
 .DELETE_ON_ERROR:
 
 install: .venv/installed-$(EXTRAS) $(APP)
@@ -49,6 +49,14 @@ generate: $(if $(wildcard $(BIN)/protoc-gen-mypy),,dev)
 lock: | $(BIN)/uv
 	$(COMPILE) --all-extras --group dev --output-file requirements-dev.txt $(ARGS)
 	$(COMPILE) --constraint requirements-dev.txt --output-file requirements.txt
+
+chaos: .venv/installed-dev
+	@scripts/install-test-programs
+	$(BIN)/python -m tests.chaos $(ARGS)
+
+bench: .venv/installed-dev
+	@scripts/install-test-programs
+	$(BIN)/python -m benchmarks.compare $(ARGS)
 
 check-install: .venv/installed-dev
 	$(BIN)/python -m scripts.check_install

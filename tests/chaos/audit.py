@@ -1,6 +1,7 @@
 """What must be true after any faults. It reads the database as its owner, beside what the clients saw."""
 
 from collections import Counter, defaultdict
+from itertools import pairwise
 
 import aio_pika
 import asyncpg
@@ -31,7 +32,7 @@ async def query(url, sql):
         await connection.close()
 
 
-async def audit(stack, turns, *, credits):
+async def audit(stack, turns, *, charging):
     """Asserts the promises, and returns the figures."""
     url = stack.database_url
     runs = {row["id"]: row for row in await query(url, "SELECT * FROM runs")}
@@ -46,7 +47,7 @@ async def audit(stack, turns, *, credits):
     assert endings == Counter(runs.keys()), "every accepted turn ends exactly once"
     for turn in turns:
         _audit_turn(turn, runs[turn.run_id], said[turn.run_id], opinions)
-    if credits:
+    if charging:
         await _audit_credits(stack, turns, runs, said)
 
     wanted = [runs[turn.run_id] for turn in turns if turn.stop_after is None]
@@ -114,7 +115,7 @@ async def resumption_seconds(stack, kills):
     return [
         after["at"] - moment
         for rows in history.values()
-        for before, after in zip(rows, rows[1:], strict=False)
+        for before, after in pairwise(rows)
         for port, moment in kills
         if before["at"] < moment < after["at"] and before["owner"].endswith(f":{port}") and after["what"] == "claim"
     ]

@@ -21,9 +21,9 @@ EVERY_FAULT = [
 
 
 class Storm:
-    def __init__(self, folder, postgres, rabbitmq, *, seed=1, lease=10, credits=True, prelude=""):
+    def __init__(self, folder, postgres, rabbitmq, *, seed=1, lease=10, charging=True, prelude=""):
         self._folder, self._servers = folder, {"postgres": postgres, "rabbitmq": rabbitmq}
-        self._seed, self._lease, self._credits, self._prelude = seed, lease, credits, prelude
+        self._seed, self._lease, self._charging, self._prelude = seed, lease, charging, prelude
         self._random, self._kills = random.Random(seed), []
 
     async def __aenter__(self):
@@ -32,7 +32,7 @@ class Storm:
             self.provider.script = script
             (routes := self._folder / "routes.toml").write_text(self.provider.routes())
             urls = await create_database(self._servers["postgres"].url), self._servers["rabbitmq"].url
-            self.stack = Hosted(self._folder, routes, *urls, 2, credits=self._credits, lease_seconds=self._lease)
+            self.stack = Hosted(self._folder, routes, *urls, 2, credits=self._charging, lease_seconds=self._lease)
             for orchestrator in self.stack.processes["orchestrator"]:
                 orchestrator.prelude = self._prelude
             await stack.enter_async_context(self.stack)
@@ -69,7 +69,7 @@ class Storm:
             for chat in chats:
                 group.create_task(self.traffic.keep_asking(chat, playing.done))
         await audit.audit_leftovers(self.stack, self._servers["rabbitmq"].url, self.provider)
-        figures = await audit.audit(self.stack, self.traffic.turns, credits=self._credits)
+        figures = await audit.audit(self.stack, self.traffic.turns, charging=self._charging)
         resumed = await audit.resumption_seconds(self.stack, self._kills)
         return figures | {"resumed after a kill": len(resumed), "slowest resumption": round(max(resumed, default=0), 1)}
 

@@ -50,6 +50,6 @@ async def test_rollouts_fail_no_turn_and_faults_break_no_promise(tmp_path, serve
 
 async def test_the_audit_fails_without_fencing(tmp_path, servers):
     # Credits are off, because the ledger's constraint would refuse the second ending by itself.
-    async with Storm(tmp_path, *servers, lease=2, credits=False, prelude=WITHOUT_FENCING) as storm:
+    async with Storm(tmp_path, *servers, lease=2, charging=False, prelude=WITHOUT_FENCING) as storm:
         with pytest.raises(AssertionError, match="ends exactly once"):
             await storm.blow([("pause", "orchestrator")] * 2, authors=12)
