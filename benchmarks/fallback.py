@@ -39,7 +39,7 @@ async def installation(fault):
             urls["lab"] = await stack.enter_async_context(provider.running(**{"fault": fault} if fault else QUICK))
         tables = [
             f'[providers.{name}]\nkind = "openai-compatible"\nbase_url = "{url}"\ncontext_window = 128000\n'
-            "first_text_seconds = 2\n"
+            f"first_text_seconds = {2 if fault == 'hang' and name == 'lab' else 30}\n"
             for name, url in urls.items()
         ]
         routes = folder / "routes.toml"

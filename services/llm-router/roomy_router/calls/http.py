@@ -39,7 +39,7 @@ class Body:
         return data
 
     def rest(self, ticker: Ticker) -> None:
-        """Let the kernel collect the reply for a window. The next `read` waits that long."""
+        """Let the kernel collect the reply until the next tick, for which the next `read` waits."""
         connection = self._response.connection
         # A reply that has ended has given its connection back to the pool.
         if connection and (transport := connection.transport):

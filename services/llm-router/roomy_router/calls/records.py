@@ -14,7 +14,7 @@ from roomy_router.calls.attempt import Attempt
 
 log = logging.getLogger(__name__)
 
-_LONGEST_WAIT = 1.0
+_LONGEST_WAIT = 2.0
 _RETRY_SECONDS = 1.0
 _MOST_UNSAVED = 50_000
 
