@@ -1,6 +1,5 @@
 import asyncio
 import re
-import time
 
 from playwright.async_api import expect
 
@@ -227,17 +226,8 @@ async def test_a_first_reader_is_asked_about_a_selection_and_a_name_on_a_phone(n
 
 async def test_the_trial_models_download_is_shown_with_a_notice(page, author, provider):
     provider.script = lambda _: Reply(hold_at=0)
-    call = {
-        "id": "1",
-        "scope": "chat",
-        "role": "supervisor",
-        "provider": "trial",
-        "model": "small",
-        "status": "running",
-    }
     told = [
         events.started("run", "thread"),
-        events.custom("llm_call", call | {"started_at": time.time()}),
         events.custom("waiting", {"reason": "download", "done": 150_000_000, "total": 600_000_000}),
     ]
     body = b"".join(events.encode(1, number, event) for number, event in enumerate(told))
@@ -248,3 +238,27 @@ async def test_the_trial_models_download_is_shown_with_a_notice(page, author, pr
     await expect(page.get_by_text("150 of 600 MB")).to_be_visible()
     await expect(page.get_by_text("small trial model")).to_be_visible()
     await screenshots(page, "chat-download")
+
+
+async def test_a_citation_follows_its_words_through_an_edit_and_never_marks_others(page, author, provider):
+    provider.script = lambda _: direct("She stays away: “did not go down to meet it”.")
+    novel = await open_chat(page, author)
+    await send(page, "What does Mara do?")
+    await finished(page)
+    address = f"/novels/{novel['id']}/scenes/{novel['chapters'][1]['scenes'][0]['id']}"
+    reader = page.get_by_role("complementary")
+
+    for text, marked in (
+        ("🌊 She saw it, but did not go down to meet it.", ["did not go down to meet it"]),
+        ("She ran all the way to the quay. " * 5, []),
+    ):
+        edit = {
+            "paragraphs": [{"spans": [{"text": text}]}],
+            "base_version_id": (await author.read(address))["version_id"],
+        }
+        assert (await author.put(f"{address}/text", json=edit)).is_success
+        await page.get_by_role("link", name="did not go down").press("Enter")
+        await expect(reader).to_contain_text(text)
+        await expect(reader.locator("mark")).to_have_text(marked)
+        await page.keyboard.press("Escape")
+        await expect(page.get_by_role("link", name="did not go down")).to_be_focused()

@@ -30,7 +30,12 @@ export const formatNumber = (value: number) => numbers.format(value);
 export const formatDate = (moment: Moment) => dates.format(toDate(moment));
 export const formatDateTime = (moment: Moment) => times.format(toDate(moment));
 export const formatList = (items: string[]) => lists.format(items);
-export const formatDuration = (ms: number) => (ms < 1000 ? `${Math.round(ms)} ms` : `${formatNumber(ms / 1000)} s`);
+export function formatDuration(ms: number) {
+  if (ms < 1000) return `${Math.round(ms)} ms`;
+  return ms < 60_000
+    ? `${formatNumber(ms / 1000)} s`
+    : `${Math.floor(ms / 60_000)} min ${Math.floor(ms / 1000) % 60} s`;
+}
 export const plural = (count: number, one: string, many: string) =>
   `${formatNumber(count)} ${count === 1 ? one : many}`;
 

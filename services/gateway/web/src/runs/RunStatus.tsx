@@ -15,8 +15,13 @@ export function StopButton({ run }: { run: Run }) {
   );
 }
 
-export function TrialNotice({ provider }: { provider?: string | null }) {
-  return provider === "trial" && <p className="small muted">{t.trial}</p>;
+/** `provider` is the one that last answered, for when no run is under way. */
+export function TrialNotice({ run, provider }: { run: Run | null; provider?: string | null }) {
+  // The trial model is fetched and loaded before its first call is announced.
+  const preparing = !!run?.waiting && run.waiting.reason !== "slot";
+  return (
+    (preparing || (run?.calls.at(-1)?.provider ?? provider) === "trial") && <p className="small muted">{t.trial}</p>
+  );
 }
 
 const megabytes = (bytes: number) => formatNumber(Math.round(bytes / 1e6));
@@ -40,6 +45,7 @@ export function RunStatus({ run, label, onRetry }: { run: Run; label: string; on
         <Progress label={label} done={progress?.done} total={progress?.total} detail={count} />
       )}
       <Waiting run={run} />
+      <TrialNotice run={run} />
       <ErrorNotice error={run.error} onRetry={onRetry} />
       {run.status === "cancelled" && <p className="muted">{t.stopped}</p>}
       <div className="row">

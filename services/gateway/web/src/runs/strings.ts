@@ -16,8 +16,7 @@ export const t = strings({
     reconnecting: "The connection dropped. Reconnecting; the work goes on meanwhile.",
     stopped: "Stopped.",
     of: "of",
-    trial:
-      "You are using the small trial model on this computer. It is slow and often wrong: connect a model for real work.",
+    trial: "This is the small trial model: slow, and often wrong. Connect a model for real work.",
     states: {
       running: "working",
       completed: "done",
@@ -61,8 +60,7 @@ export const t = strings({
     reconnecting: "La connessione è caduta. Mi ricollego; intanto il lavoro continua.",
     stopped: "Interrotto.",
     of: "di",
-    trial:
-      "Stai usando il piccolo modello di prova su questo computer. È lento e sbaglia spesso: per lavorare davvero, collega un modello.",
+    trial: "Questo è il piccolo modello di prova: è lento e sbaglia spesso. Per lavorare davvero, collegane un altro.",
     states: {
       running: "al lavoro",
       completed: "fatto",

@@ -44,9 +44,14 @@ export function Menu({ label, trigger, icon, className, children, ...button }: M
   const [open, setOpen] = useState(false);
   const name = label ?? (trigger ? undefined : common.more);
   useLayoutEffect(() => {
-    if (!open || !popover.current || !anchor.current) return;
-    place(popover.current, anchor.current.getBoundingClientRect());
-    popover.current.querySelector<HTMLElement>(ITEMS)?.focus();
+    const [list, button] = [popover.current, anchor.current];
+    if (!open || !list || !button) return;
+    const follow = () => place(list, button.getBoundingClientRect());
+    follow();
+    list.querySelector<HTMLElement>(ITEMS)?.focus();
+    // A phone's keyboard closes as the menu opens, and the button moves.
+    addEventListener("resize", follow);
+    return () => removeEventListener("resize", follow);
   }, [open]);
   return (
     <>

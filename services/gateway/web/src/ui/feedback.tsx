@@ -105,7 +105,7 @@ export function Progress({
         <span className="numeric">{detail ?? (percent === undefined ? "" : `${percent}%`)}</span>
       </div>
       <div className="progress" role="progressbar" aria-label={label} aria-valuenow={percent}>
-        <div style={{ width: `${percent ?? 100}%` }} />
+        <div style={{ width: `${percent ?? 25}%` }} />
       </div>
     </div>
   );

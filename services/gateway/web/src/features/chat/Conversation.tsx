@@ -171,7 +171,7 @@ export function Conversation({ id, box, about, onAbout, onCreated, before, after
           run={turn.run}
           onSend={() => send()}
         />
-        <TrialNotice provider={turn.run?.calls.at(-1)?.provider ?? last?.provider} />
+        <TrialNotice run={turn.run} provider={messages.findLast(({ provider }) => provider)?.provider} />
         <p className="sr-only" role="status">
           {turn.busy ? t.thinking : last?.role === "assistant" && last.status === "completed" && t.answered}
         </p>

@@ -6,6 +6,7 @@ import { Spinner } from "@/ui";
 import { useSpecialists } from "./api";
 import { citationMarks } from "./citations";
 import { t } from "./strings";
+import { reveal } from "./useFollowEnd";
 
 interface FactCheck {
   query?: string;
@@ -100,7 +101,7 @@ export function Opinions({ opinions }: { opinions: Opinion[] }) {
         })}
       </div>
       {open && (
-        <section className="card stack chat-aside" aria-label={roleName(open.specialist, open.name)}>
+        <section key={open.specialist} ref={reveal} className="card stack chat-aside" aria-label={roleName(open.specialist, open.name)}>
           <p className="small muted">
             {t.asked}: {open.task}
           </p>

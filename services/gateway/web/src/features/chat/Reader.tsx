@@ -16,8 +16,7 @@ function Prose({ paragraphs, place }: { paragraphs: Schemas["SceneText"]["paragr
   useEffect(() => {
     ref.current?.querySelector("mark")?.scrollIntoView({ block: "center" });
   }, [place]);
-  const plain = paragraphs.map(({ spans }) => spans.map(({ text }) => text).join("")).join("\n\n");
-  const { start = 0, end = 0 } = relocate(place, plain);
+  const { start = 0, end = 0 } = place;
   let offset = -2;
   return (
     <div ref={ref} className="prose book" dir="auto">
@@ -84,10 +83,19 @@ export function Reader({ place, onPlace, onAsk }: Props) {
     enabled: !!scene,
     staleTime: 0,
   });
+  const found = useMemo(() => {
+    const lines = text.data?.paragraphs.map(({ spans }) => spans.map((span) => span.text).join(""));
+    return lines ? relocate(place, lines.join("\n\n")) : place;
+  }, [place, text.data]);
   useEffect(() => {
     const update = () => setSelection(selectedIn(body.current));
     document.addEventListener("selectionchange", update);
     return () => document.removeEventListener("selectionchange", update);
+  }, []);
+  useEffect(() => {
+    const opener = document.activeElement as HTMLElement | null;
+    body.current?.focus({ preventScroll: true });
+    return () => opener?.focus({ preventScroll: true });
   }, []);
   const step = (by: number, label: string, icon: typeof X) => {
     const next = scenes[at + by];
@@ -124,14 +132,14 @@ export function Reader({ place, onPlace, onAsk }: Props) {
           </Select>
         </div>
         {step(1, t.nextScene, ChevronRight)}
-        <IconButton small icon={PenLine} label={t.editScene} onClick={() => navigate(links.scene(novel.id, place))} />
+        <IconButton small icon={PenLine} label={t.editScene} onClick={() => navigate(links.scene(novel.id, found))} />
         <IconButton small icon={X} label={common.close} onClick={() => onPlace(null)} />
       </header>
       <div ref={body} key={place.sceneId} className="chat-reader-text" lang={novel.language} tabIndex={0}>
         {scene ? (
           <>
             <h2>{chapterTitle(scene.chapter)}</h2>
-            <Loaded query={text}>{({ paragraphs }) => <Prose paragraphs={paragraphs} place={place} />}</Loaded>
+            <Loaded query={text}>{({ paragraphs }) => <Prose paragraphs={paragraphs} place={found} />}</Loaded>
           </>
         ) : (
           <EmptyState title={t.sceneGone} />

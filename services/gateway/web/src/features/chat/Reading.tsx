@@ -5,6 +5,7 @@ import { Badge, Notice } from "@/ui";
 import { PassageLink } from "./citations";
 import { t } from "./readingStrings";
 import { placeName } from "./scenes";
+import { reveal } from "./useFollowEnd";
 
 /** What the model was given for one answer, and what did not fit. */
 export function Reading({ reading }: { reading: Schemas["Reading"] }) {
@@ -17,7 +18,7 @@ export function Reading({ reading }: { reading: Schemas["Reading"] }) {
     turns > 0 && t.turns(turns),
   ].filter((part) => part !== false);
   return (
-    <section className="card stack chat-aside">
+    <section ref={reveal} className="card stack chat-aside">
       <p>
         {given.length > 0 && t.read(formatList(given))} {as_of_chapter_id && t.nothingLater}
       </p>

@@ -13,7 +13,7 @@ export const t = strings({
     exports: { md: "Export as Markdown", txt: "Export as plain text" },
     chapterGone: "deleted chapter",
     shortChapter: (number: string) => ({ P: "prologue", E: "epilogue" })[number] ?? `ch. ${number}`,
-    noSource: "no such passage",
+    noSource: "unverified source",
     // The server describes the built-in specialists' fields in English.
     fields: {} as Record<string, string>,
     deleteAsk: (title: string) => `Delete “${title}”?`,
@@ -99,7 +99,7 @@ export const t = strings({
     exports: { md: "Esporta in Markdown", txt: "Esporta in testo semplice" },
     chapterGone: "capitolo eliminato",
     shortChapter: (number) => ({ P: "prologo", E: "epilogo" })[number] ?? `cap. ${number}`,
-    noSource: "passo inesistente",
+    noSource: "fonte non verificata",
     fields: {
       medicine: "Ferite, malattie, veleni, cure e tempi di guarigione",
       history: "Epoche, costumi, oggetti e anacronismi",

@@ -2,6 +2,9 @@ import { useLayoutEffect, useRef, useState } from "react";
 
 const NEAR_PX = 48;
 
+/** A ref for something that has just been unfolded. */
+export const reveal = (element: HTMLElement | null) => void element?.scrollIntoView({ block: "nearest" });
+
 /** Keeps a scrolling list at its end while it grows, until the reader scrolls up. */
 export function useFollowEnd() {
   const scroller = useRef<HTMLDivElement>(null);
