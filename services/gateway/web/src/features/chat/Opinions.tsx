@@ -101,7 +101,12 @@ export function Opinions({ opinions }: { opinions: Opinion[] }) {
         })}
       </div>
       {open && (
-        <section key={open.specialist} ref={reveal} className="card stack chat-aside" aria-label={roleName(open.specialist, open.name)}>
+        <section
+          key={open.specialist}
+          ref={reveal}
+          className="card stack chat-aside"
+          aria-label={roleName(open.specialist, open.name)}
+        >
           <p className="small muted">
             {t.asked}: {open.task}
           </p>
