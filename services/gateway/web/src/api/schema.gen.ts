@@ -1481,8 +1481,15 @@ export interface components {
             /**
              * Aggregator
              * @description It passes calls on, and only to the other providers that are allowed.
+             * @default false
              */
             aggregator: boolean;
+            /**
+             * Search
+             * @description It gets the Fact Checker's queries.
+             * @default false
+             */
+            search: boolean;
         };
         /** Appearances */
         Appearances: {
