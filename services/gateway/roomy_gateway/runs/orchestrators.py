@@ -43,8 +43,7 @@ class Orchestrators:
         run = RunRef(workspace_id=workspace_id, run_id=run_id)
         for _ in range(2):  # the second try goes to the next replica
             with suppress(Unavailable), self.any.errors():
-                if not self.closed.is_set():
-                    await self._any.Nudge(run, metadata=self.any.metadata(), timeout=_CALL_SECONDS)
+                await self._any.Nudge(run, metadata=self.any.metadata(), timeout=_CALL_SECONDS)
                 return
         self._behind_until = time.monotonic() + _BEHIND_SECONDS
 
@@ -69,7 +68,11 @@ class Orchestrators:
         finally:
             self._users[address] -= 1
 
-    async def close(self) -> None:
+    def end_streams(self) -> None:
+        """When the gateway drains, so that the streams' clients resume on another."""
         self.closed.set()
+
+    async def close(self) -> None:
+        self.end_streams()
         for peer in (self.any, *(peer for peer, _ in self._owners.values())):
             await peer.close()
