@@ -7,8 +7,9 @@ from sqlalchemy import bindparam
 
 from roomy_core.db import Row, Tx, delete, select, update
 from roomy_core.manuscript import OutlineChapter
+from roomy_core.tables.chat import conversations, messages
 from roomy_core.tables.manuscript import chapters, novels
-from roomy_core.tables.world import scene_readings, summary_sources
+from roomy_core.tables.world import conversation_readings, scene_readings, summary_sources
 
 
 def digest(chapter: OutlineChapter) -> str:
@@ -38,6 +39,17 @@ def unread_scenes(chapter: OutlineChapter, readings: Mapping[str, Row]) -> list[
         and scene.words
         and (scene.id not in readings or readings[scene.id].revision != scene.revision)
     ]
+
+
+async def unread_messages(tx: Tx, novel_id: str, conversation_id: str) -> Sequence[Row]:
+    await tx.get(conversations, conversation_id, conversations.c.id, novel_id=novel_id)
+    reading = await tx.first(select(conversation_readings).filter_by(id=conversation_id))
+    return await tx.all(
+        select(messages, *messages.c["position", "role", "text"])
+        .filter_by(conversation_id=conversation_id)
+        .where(messages.c.position > (reading.last_position if reading else -1))
+        .order_by(messages.c.position)
+    )
 
 
 async def read_sources(tx: Tx, novel_id: str) -> dict[str, Row]:

@@ -2,6 +2,7 @@ import re
 
 from playwright.async_api import expect
 
+from tests.support.author import eventually
 from tests.support.browser import screenshots
 from tests.support.world import BOOK, World, reader, reading
 
@@ -86,6 +87,10 @@ async def test_an_author_reconciles_what_extraction_proposes(page, author, provi
     await screenshots(page, "world-summaries")
 
 
+async def later_facts(world, entity):
+    return (await world.facts(entity))[1:]
+
+
 async def test_a_sentence_of_an_answer_is_proposed_from_the_chat(page, author, provider):
     world = await World.of(author, BOOK)
     marco = await world.add("Marco Rossi")
@@ -100,3 +105,10 @@ async def test_a_sentence_of_an_answer_is_proposed_from_the_chat(page, author, p
     await screenshots(page, "world-propose")
     [fact] = await world.facts(marco)
     assert (fact["text"], fact["status"]) == ("Marco envies Mr. James, and hides it.", "pending")
+
+    await page.keyboard.press("Escape")
+    provider.script = lambda _: reading(facts=[("Marco", "Is secretive", "")], summary=None)
+    await page.get_by_role("button", name="Find facts in this conversation").click()
+    await page.get_by_role("button", name="Start").click()
+    await expect(page.get_by_text("Reading the conversation.")).to_be_visible()
+    assert (await eventually(lambda: later_facts(world, marco)))[0]["status"] == "unsupported"

@@ -47,7 +47,7 @@ async def test_it_proposes_with_checked_evidence_and_makes_nothing_canon(world, 
     assert (horses["status"], horses["quote"], horses["from_chapter_id"]) == ("unsupported", None, None)
     assert {"Emma", "James", "Lodrone", "Marco Rossi"} < set(await world.names(status="pending"))
     assert await world.summaries() == ["The chapter in brief.", "Someone comes in.", "Things happen."]
-    assert await world.read("/extractions/unread") == {"scenes": 0, "words": 0, "summaries": 0}
+    assert await world.read("/extractions/unread") == {"scenes": 0, "words": 0, "summaries": 0, "price": None}
 
 
 async def test_a_shared_surname_is_offered_to_both_and_merged_with_neither(world, model):
@@ -175,6 +175,19 @@ async def test_a_conversation_is_read_once_and_never_holds_up_its_answers(world,
     await world.call("POST", "/extractions", 404, conversation_id="none")
 
 
+async def test_the_price_shown_is_for_the_unread_words_and_is_what_is_charged(new_database, routes_file, model):
+    db = await new_database("sqlite")
+    roomy = together(db, LocalBus(), routes=routes_file, credits=True)
+    async with roomy as url, await Author.create(url, db, operator=True) as author:
+        world = await World.of(author, "Chapter 1\n\n" + "It rained all day. " * 2000)
+        await world.call("POST", "/extractions", 402)
+        await author.post(f"/operator/workspaces/{author.workspace_id}/credits", json={"amount": 10})
+        assert (await world.read("/extractions/unread"))["price"] == 3
+        await world.extract()
+        assert (await author.read("/credits"))["balance"] == 7
+        assert (await world.read("/extractions/unread"))["price"] == 1
+
+
 async def test_it_fits_a_small_window_and_survives_a_restart(new_database, provider, tmp_path):
     routes = tmp_path / "routes.toml"
     routes.write_text(provider.routes(context_window=2000))
@@ -196,3 +209,16 @@ async def test_it_fits_a_small_window_and_survives_a_restart(new_database, provi
     for request in provider.requests:
         most = request.body.get("max_tokens") or request.body["max_completion_tokens"]
         assert estimate_tokens(request.prompt) + most <= 2000
+
+
+@pytest.mark.parametrize("order", [("Anna", "Anna Rossi"), ("Anna Rossi", "Anna")])
+async def test_a_first_name_and_its_full_name_are_one_proposal_in_either_order(author, provider, order):
+    world = await World.of(author, f"Chapter 1\n\nFirst came {order[0]}.\n\nChapter 2\n\nThen came {order[1]}.")
+    gate = asyncio.Event()
+    later = Reply(json.dumps(reading(order[1])), hold_at=0, gate=gate)
+    provider.script = reader({"First": reading(order[0]), "Then": later})
+    run_id = await world.start_extraction()
+    await eventually(world.names)
+    gate.set()
+    assert (await author.watch(run_id)).outcome == "success"
+    assert await world.names() == await world.names(q="rossi") == ["Anna Rossi"]

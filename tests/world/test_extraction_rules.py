@@ -22,7 +22,7 @@ def test_contractions_and_pronouns_are_not_characters_and_possessives_are():
 
 def test_a_name_must_stand_in_the_text_as_a_name():
     source = "The young man met Anna and 林黛玉走. La casa dell’Innominato era al fiume."
-    names = ("Young Man", "anna", "Anna Karenina", "林黛玉", "dell’Innominato", ("fiume", "place"))
+    names = ("Young Man", "The young man", "anna", "Anna Karenina", "林黛玉", "dell’Innominato", ("fiume", "place"))
     assert named(source, *names) == ["Anna", "林黛玉", "Innominato", "fiume"]
 
 

@@ -8,8 +8,8 @@ import orjson
 
 from roomy_core.errors import Invalid
 from roomy_core.jobs import JobRequest, SharedContext
-from roomy_core.llm import Limits, Message
-from roomy_core.text import estimate_tokens, resource
+from roomy_core.llm import Limits, Message, record
+from roomy_core.text import estimate_tokens, prompt
 from roomy_orchestrator.context.markup import TAG_TOKENS, section
 from roomy_orchestrator.search.passages import best_break
 
@@ -49,8 +49,8 @@ class Task:
         return SharedContext.of([Message(role="system", text=self.instructions, cache=True)])
 
     def request(self, **sections: str) -> JobRequest:
-        prompt = "\n".join(section(tag, text) for tag, text in sections.items())
-        return JobRequest(scope=SCOPE, name=self.name, role="editor", prompt=prompt, json_schema=self.schema)
+        text = "\n".join(section(tag, text) for tag, text in sections.items())
+        return JobRequest(scope=SCOPE, name=self.name, role="editor", prompt=text, json_schema=self.schema)
 
 
 def reading_task(source: str, language: str, limits: Limits) -> Task:
@@ -64,7 +64,7 @@ def reading_task(source: str, language: str, limits: Limits) -> Task:
         return {"type": "string"} | ({"maxLength": most} if limits.small_model else {})
 
     def several(most: int, **fields: Any) -> dict[str, Any]:
-        return {"type": "array", "items": _object(**fields)} | ({"maxItems": most} if limits.small_model else {})
+        return {"type": "array", "items": record(**fields)} | ({"maxItems": most} if limits.small_model else {})
 
     fields = {
         "names": several(7, name=text(40), kind={"type": "string", "enum": KINDS}),
@@ -72,7 +72,7 @@ def reading_task(source: str, language: str, limits: Limits) -> Task:
     }
     if source == "passage":
         fields["summary"] = text(SHORT_SUMMARY)
-    return Task.of(f"world_{source}", _prompt(source, language).format(facts=facts), _object(**fields), limits)
+    return Task.of(f"world_{source}", _prompt(source, language, facts=facts), record(**fields), limits)
 
 
 def summary_task(language: str, limits: Limits) -> Task:
@@ -80,9 +80,9 @@ def summary_task(language: str, limits: Limits) -> Task:
 
 
 def conflicts_task(limits: Limits) -> Task:
-    pairs = {"type": "array", "items": _object(new={"type": "integer"}, canon={"type": "integer"})}
-    schema = _object(conflicts=pairs | ({"maxItems": 5} if limits.small_model else {}))
-    return Task.of("world_conflicts", resource(__package__, "prompts/conflicts.txt"), schema, limits)
+    pairs = {"type": "array", "items": record(new={"type": "integer"}, canon={"type": "integer"})}
+    schema = record(conflicts=pairs | ({"maxItems": 5} if limits.small_model else {}))
+    return Task.of("world_conflicts", prompt(__package__, "conflicts"), schema, limits)
 
 
 def cut(text: str, tokens: int) -> list[tuple[int, int]]:
@@ -114,9 +114,5 @@ def grouped(lines: Iterable[str], tokens: int) -> Iterator[list[str]]:
         yield group
 
 
-def _object(**fields: Any) -> dict[str, Any]:
-    return {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
-
-
-def _prompt(name: str, language: str) -> str:
-    return resource(__package__, f"prompts/{name}.{'it' if language == 'it' else 'en'}.txt")
+def _prompt(name: str, language: str, **values: object) -> str:
+    return prompt(__package__, f"{name}.{'it' if language == 'it' else 'en'}", **values)

@@ -3,9 +3,10 @@
 import asyncio
 from typing import Any
 
-from roomy_core.db import delete, select
+from roomy_core.db import delete
 from roomy_core.jobs import JobRequest, JobResult
-from roomy_core.tables.chat import conversations, messages
+from roomy_core.summaries import unread_messages
+from roomy_core.tables.chat import conversations
 from roomy_core.tables.world import conversation_readings
 from roomy_core.world import locate
 from roomy_orchestrator.extraction.asking import Task, cut
@@ -26,7 +27,7 @@ async def read_conversation(run: Run, task: Task, conversation_id: str) -> list[
     found = await asyncio.to_thread(lambda: [read_findings(*each) for each in replies])
     async with run.read() as tx:
         evidence = await locate(tx, run.novel_id, {claim.quote for each in found for claim in each.claims} - {""})
-    proposer = Proposer(run.novel_id, "conversation")
+    proposer = Proposer(run.novel_id, run.id, "conversation")
     run.output_shown = True
     async with run.write() as tx:
         await tx.get(conversations, conversation_id, conversations.c.id)
@@ -42,14 +43,7 @@ async def read_conversation(run: Run, task: Task, conversation_id: str) -> list[
 
 async def _plan(run: Run, task: Task, conversation_id: str) -> tuple[dict[str, Any], list[JobRequest]]:
     async with run.read() as tx:
-        await tx.get(conversations, conversation_id, conversations.c.id, novel_id=run.novel_id)
-        reading = await tx.first(select(conversation_readings).filter_by(id=conversation_id))
-        rows = await tx.all(
-            select(messages, *messages.c["position", "role", "text"])
-            .filter_by(conversation_id=conversation_id)
-            .where(messages.c.position > (reading.last_position if reading else -1))
-            .order_by(messages.c.position)
-        )
+        rows = await unread_messages(tx, run.novel_id, conversation_id)
     transcript = "\n\n".join(f"{_SPEAKERS[row.role]}: {row.text}" for row in rows)
     texts = [transcript[start:end] for start, end in cut(transcript, task.room)]
     note = {"texts": texts, "last_position": rows[-1].position if rows else None}

@@ -13,6 +13,7 @@ from roomy_core.world import FACT_CHARACTERS, NAME_CHARACTERS, fold
 from roomy_orchestrator.extraction.asking import SHORT_SUMMARY, SHORT_TEXT
 from roomy_orchestrator.search.passages import best_break
 
+ARTICLE = re.compile(r"^(the|an?|il|lo|la|i|gli|le|un[ao]?) |^l['’]", re.IGNORECASE)
 _POSSESSIVE = re.compile(r"['’]s$|(?<=s)['’]$")
 _CONTRACTION = re.compile(r"\w(['’](d|ll|ve|re|m)|n['’]t)$", re.IGNORECASE)
 _ELIDED_PREPOSITION = re.compile(r"^(d|(d[ae]|a|ne|su|co|que)ll)['’](?=\w)")
@@ -81,7 +82,7 @@ def _checked(text: str, kind: str, source: str) -> Name:
         if len(source[found.start : found.end].split()) == len(text.split())
     ]
     # A script without capitals equals its own upper case.
-    proper = [use for use in uses if use != use.lower() or use == use.upper()]
+    proper = [use for use in uses if (bare := ARTICLE.sub("", use)) != bare.lower() or bare == bare.upper()]
     if text == text.lower() and proper and len(proper) == len(uses):
         text = " ".join(proper[-1].split())
     return Name(text, kind, bool(proper) or len(uses) >= (_USES_OF_A_COMMON_NOUN if kind == "character" else 1))

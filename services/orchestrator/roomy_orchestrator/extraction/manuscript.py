@@ -26,7 +26,7 @@ _SCENES_AT_ONCE = 200
 
 async def read_manuscript(run: Run, task: Task) -> list[JobResult]:
     note = await planned(run, "passages", task, lambda: _plan(run, task))
-    proposer = Proposer(run.novel_id, "manuscript")
+    proposer = Proposer(run.novel_id, run.id, "manuscript")
 
     async def on_result(tx: Tx, position: int, result: JobResult) -> None:
         scene_id, start, end, digest = note["passages"][position]

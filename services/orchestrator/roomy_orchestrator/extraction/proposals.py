@@ -1,10 +1,10 @@
-"""Saving findings as proposals. This only ever adds rows, and none of them canon."""
+"""Saving findings as proposals. None is canon, and nothing that was there before the run is changed."""
 
 import asyncio
 from collections.abc import Mapping, Sequence
 
 from roomy_core import world
-from roomy_core.db import Row, Tx, select
+from roomy_core.db import Row, Tx, select, update
 from roomy_core.limits import ENTITIES_PER_NOVEL
 from roomy_core.tables.manuscript import novels
 from roomy_core.tables.world import entities, facts
@@ -19,8 +19,9 @@ _STORED = facts.c["entity_id", "text", "proposed_text", "status", "quote", "scen
 class Proposer:
     """Holds the World's names between passages, and reads them again when the author has changed anything."""
 
-    def __init__(self, novel_id: str, origin: str) -> None:
+    def __init__(self, novel_id: str, run_id: str, origin: str) -> None:
         self._novel_id = novel_id
+        self._run_id = run_id
         self._origin = origin
         self._revision = select(novels, novels.c.world_revision).filter_by(id=novel_id).with_for_update(key_share=True)
         self._register = Register()
@@ -36,13 +37,16 @@ class Proposer:
         """`evidence` holds the quotations that were found."""
         if await self.lock(tx) != self._current_at:
             rows = await tx.all(
-                select(entities, *entities.c["id", "kind", "status", "name", "aliases", "former_names"])
+                select(
+                    entities,
+                    *entities.c["id", "kind", "status", "name", "aliases", "former_names", "known_from", "origin"],
+                )
                 .filter_by(novel_id=self._novel_id)
                 .order_by(entities.c.id)
             )
-            self._register = await asyncio.to_thread(_register, rows)
+            self._register = await asyncio.to_thread(_register, rows, self._run_id, self._origin)
         self._current_at = None
-        new, ids = self._resolve(findings.names)
+        new, ids, completed = self._resolve(findings.names)
         about = facts.c.entity_id.in_(set(ids.values()))
         stored = await tx.all(
             select(facts, *_STORED).where(about | (facts.c.scene_id == scene_id) if scene_id else about)
@@ -51,21 +55,28 @@ class Proposer:
             (claim, self._fact(claim, ids, evidence, scene_id)) for claim in findings.claims if claim.about in ids
         ]
         fresh = await asyncio.to_thread(_fresh, claims, stored)
-        if new or fresh:
+        if new or fresh or completed:
             await world.add_entities(tx, self._novel_id, new, fresh)
+        for entity_id, name in completed.items():
+            await tx.run(
+                update(entities).filter_by(id=entity_id).values(name=name, search_key=world.search_key(name, ()))
+            )
         self._current_at = await self.lock(tx)
 
-    def _resolve(self, names: Sequence[Name]) -> tuple[list[NewEntity], dict[Name, str]]:
-        new, ids = [], {}
+    def _resolve(self, names: Sequence[Name]) -> tuple[list[NewEntity], dict[Name, str], dict[str, str]]:
+        """The new entities, each name's entity, and the full names that this run's own proposals gain."""
+        new, ids, completed = [], {}, {}
         # Full names go first, so that "Anna" finds the "Anna Rossi" of the same passage.
         for name in sorted(names, key=lambda name: -len(name.text.split())):
             known = self._register.find(name)
+            if known is None and name.written and (known := self._register.complete(name)):
+                completed[known.id] = name.text
             if known is None and name.written and self._register.size < ENTITIES_PER_NOVEL:
                 new.append(NewEntity(name=name.text, kind=name.kind, status="pending", origin=self._origin))
-                self._register.add(known := Known(new[-1].id, name.kind, rejected=False), name.text)
+                self._register.add(known := Known(new[-1].id, name.kind, rejected=False, provisional=True), name.text)
             if known and not known.rejected:
                 ids[name] = known.id
-        return new, ids
+        return new, ids, completed
 
     def _fact(
         self, claim: Claim, ids: Mapping[Name, str], evidence: Mapping[str, Evidence], scene_id: str | None
@@ -82,10 +93,15 @@ class Proposer:
         return fact
 
 
-def _register(rows: Sequence[Row]) -> Register:
+def _register(rows: Sequence[Row], run_id: str, origin: str) -> Register:
     register = Register()
     for row in rows:
-        register.add(Known(row.id, row.kind, row.status == "rejected"), row.name, [*row.aliases, *row.former_names])
+        others = [*row.aliases, *row.former_names]
+        untouched = row.status == "pending" and not others and not row.known_from
+        known = Known(
+            row.id, row.kind, row.status == "rejected", untouched and row.origin == origin and row.id > run_id
+        )
+        register.add(known, row.name, others)
     return register
 
 

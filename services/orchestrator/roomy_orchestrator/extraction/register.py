@@ -3,13 +3,12 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import ARTICLE, NamedTuple
 
 from roomy_core.names import name_parts
 from roomy_core.world import fold
-from roomy_orchestrator.extraction.findings import Name
+from roomy_orchestrator.extraction.findings import ARTICLE, Name
 
-_ARTICLE = re.compile(r"^(the|an?|il|lo|la|i|gli|le) |^l'")
 # Mrs. Miller and Miss Miller are not the Miller of the same book.
 _OF_THE_FAMILY = re.compile(
     r"\b(mrs|ms|miss|lady|madame?|mademoiselle|mme|mlle|master|young|old|little|signor(in)?a|donna|\w+ess|\w+essa)\b"
@@ -20,9 +19,12 @@ class Known(NamedTuple):
     id: str
     kind: str
     rejected: bool
+    provisional: bool = False
+    """This run proposed it, and the author has not touched its names."""
 
 
 class _Shape(NamedTuple):
+    key: str
     title: str
     parts: list[str]
     tail: str
@@ -59,6 +61,22 @@ class Register:
             return next((entity for entity in exact if entity.rejected), None)
         return self._by_short_form(_shape(name.text)) if name.kind == "character" else None
 
+    def complete(self, name: Name) -> Known | None:
+        """Give a full name to the provisional "Anna", so that the order in which passages arrive does not matter."""
+        long = _shape(name.text)
+        bearers = self._bearers.get(long.parts[0], [])
+        if name.kind != "character" or len(bearers) != 1:
+            return None
+        entity, short = bearers[0]
+        if not entity.provisional or short.tail or not _shortens(short, long):
+            return None
+        for part in short.parts:
+            self._bearers[part].remove((entity, short))
+        self._named[short.key].remove(entity)
+        self.size -= 1
+        self.add(entity, name.text)
+        return entity
+
     def _by_short_form(self, short: _Shape) -> Known | None:
         bearers = self._bearers.get(short.parts[0], [])
         if short.tail or len({entity for entity, _ in bearers}) != 1:
@@ -74,10 +92,10 @@ def _shortens(short: _Shape, long: _Shape) -> bool:
 
 
 def _key(name: str) -> str:
-    return _ARTICLE.sub("", fold(name)).replace(".", "")
+    return ARTICLE.sub("", fold(name)).replace(".", "")
 
 
 def _shape(name: str) -> _Shape:
     key = _key(name)
     parts = [fold(part) for part in name_parts(name)] or [key]
-    return _Shape(key.partition(parts[0])[0].strip(), parts, key.rpartition(parts[-1])[2].strip())
+    return _Shape(key, key.partition(parts[0])[0].strip(), parts, key.rpartition(parts[-1])[2].strip())

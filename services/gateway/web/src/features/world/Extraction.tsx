@@ -5,8 +5,9 @@ import { api, unwrap } from "@/api/client";
 import { useNovel } from "@/api/novels";
 import { refresh } from "@/api/queries";
 import { RunStatus, useRun } from "@/runs";
-import { Button, confirm, Notice, toast } from "@/ui";
+import { Button, Notice } from "@/ui";
 import { useChange, useWorldQuery, WORLD, worldLink } from "./api";
+import { askToRead } from "./askToRead";
 import { t } from "./strings";
 
 const REFRESH_MS = 5000;
@@ -33,15 +34,7 @@ export function useExtraction() {
     return () => clearInterval(timer);
   }, [active, novelId]);
   const change = useChange();
-  const start = () =>
-    change.mutate(async (world) => {
-      const unread = await unwrap(api.GET(`${WORLD}/extractions/unread`, { params: { path: { novel_id: novelId } } }));
-      if (!unread.scenes && !unread.summaries) return toast(t.upToDate);
-      const work = unread.scenes ? t.readBody(unread.scenes, unread.words) : t.summariseBody(unread.summaries);
-      if (await confirm({ title: t.read, body: <p>{`${work} ${t.youDecide}`}</p>, action: t.start })) {
-        setRunId((await world.extract({})).run_id);
-      }
-    });
+  const start = () => change.mutate((world) => askToRead(world).then((started) => started && setRunId(started)));
   return { run, start };
 }
 

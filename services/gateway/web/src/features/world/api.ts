@@ -42,6 +42,8 @@ function changesTo(novel_id: string) {
           body: { text },
         }),
       ),
+    unread: (conversation_id?: string) =>
+      unwrap(api.GET(`${WORLD}/extractions/unread`, { params: { ...novel, query: { conversation_id } } })),
     extract: (body: Schemas["ExtractionRequest"]) => unwrap(api.POST(`${WORLD}/extractions`, { params: novel, body })),
   };
 }

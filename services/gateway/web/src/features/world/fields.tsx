@@ -8,6 +8,8 @@ import { t } from "./strings";
 
 export const textOf = (form: FormData, name: string) => form.get(name)?.toString().trim() ?? "";
 
+const reveal = (element: HTMLElement | null) => element?.scrollIntoView({ block: "nearest" });
+
 interface FormProps {
   title: string;
   onClose: () => void;
@@ -30,7 +32,11 @@ export function FormDialog({ title, onClose, save, children }: FormProps) {
   return (
     <Dialog title={title} onClose={onClose} actions={actions} onSubmit={submit}>
       {children}
-      <ErrorNotice error={change.error} />
+      {change.error && (
+        <div ref={reveal}>
+          <ErrorNotice error={change.error} />
+        </div>
+      )}
     </Dialog>
   );
 }

@@ -26,8 +26,9 @@ export const t = strings({
       `Roomy will read ${plural(scenes, "new or changed scene", "new or changed scenes")} (${plural(words, "word", "words")}), propose entries and facts, and summarise the chapters.`,
     summariseBody: (count: number) => `Every scene has been read. ${plural(count, "summary", "summaries")} to write.`,
     youDecide: "Nothing becomes canon until you approve it.",
+    price: (credits: number) => `It costs ${plural(credits, "credit", "credits")}.`,
     start: "Start",
-    upToDate: "Every scene has been read since it last changed.",
+    upToDate: "There is nothing new to read.",
     steps: { reading: "Reading", summarising: "Summarising chapters", comparing: "Comparing with the canon" },
     finished: (entries: number, facts: number) =>
       `Proposed ${plural(entries, "entry", "entries")} and ${plural(facts, "fact", "facts")}.`,
@@ -155,8 +156,9 @@ export const t = strings({
     summariseBody: (count: number) =>
       `Tutte le scene sono lette. Da scrivere: ${plural(count, "riassunto", "riassunti")}.`,
     youDecide: "Nulla diventa canone finché non lo approvi.",
+    price: (credits: number) => `Costa ${plural(credits, "credito", "crediti")}.`,
     start: "Inizia",
-    upToDate: "Tutte le scene sono state lette dopo l’ultima modifica.",
+    upToDate: "Non c’è nulla di nuovo da leggere.",
     steps: { reading: "Lettura", summarising: "Riassunto dei capitoli", comparing: "Confronto con il canone" },
     finished: (entries: number, facts: number) =>
       `Nuove proposte: ${plural(entries, "voce", "voci")} e ${plural(facts, "fatto", "fatti")}.`,
