@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import ARTICLE, NamedTuple
+from typing import NamedTuple
 
 from roomy_core.names import name_parts
 from roomy_core.world import fold
