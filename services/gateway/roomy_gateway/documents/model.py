@@ -29,6 +29,8 @@ class Notice:
     code: str
     detail: str
     count: int = 1
+    # For `suggested_splits`: positions among the chapter's paragraphs, from 0, counted across its scenes.
+    paragraphs: tuple[int, ...] = ()
 
 
 @dataclass

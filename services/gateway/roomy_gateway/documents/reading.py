@@ -1,30 +1,37 @@
 """From an uploaded file to a manuscript."""
 
-import re
-from pathlib import PurePath
+from pathlib import PureWindowsPath
 
-import charset_normalizer
-
-from roomy_core.errors import Invalid
-from roomy_gateway.documents.model import Chapter, Manuscript, Scene
-
-_HEADING = re.compile(r"#* ?((?:chapter|capitolo) \w+.{0,80}|[IVXL]+\.)", re.IGNORECASE)
+from roomy_core import limits
+from roomy_core.errors import Invalid, TooLarge
+from roomy_gateway.documents.blocks import Source, one_line
+from roomy_gateway.documents.model import Manuscript
+from roomy_gateway.documents.readers.docx import read_docx
+from roomy_gateway.documents.readers.epub import read_epub
+from roomy_gateway.documents.readers.formats import identify
+from roomy_gateway.documents.readers.markdown import read_markdown
+from roomy_gateway.documents.readers.odt import read_odt
+from roomy_gateway.documents.readers.text import read_text
+from roomy_gateway.documents.structure.assembly import assemble
 
 
 def read_manuscript(data: bytes, filename: str) -> Manuscript:
-    match = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
-    if match is None or "\0" in str(match):
-        raise Invalid("not_text", "This file is not text. Save the manuscript as DOCX or as UTF-8 text.")
-    chapters: list[Chapter] = []
-    for block in re.split(r"\n\s*\n", str(match)):
-        text = " ".join(block.split())
-        heading = _HEADING.fullmatch(text)
-        if heading or (text and not chapters):
-            chapters.append(Chapter(heading[1] if heading else "", [Scene([])]))
-        if text == "* * *":
-            chapters[-1].scenes.append(Scene([]))
-        elif text and not heading:
-            chapters[-1].scenes[-1].paragraphs.append({"spans": [{"text": text}]})
-    if not chapters:
-        raise Invalid("empty_file", "This file holds no text.")
-    return Manuscript(PurePath(filename).stem, chapters)
+    """Raises Invalid or TooLarge, with the cause and the fix. It keeps a core busy: call it off the event loop."""
+    if len(data) > limits.UPLOAD_BYTES:
+        raise TooLarge(
+            "upload_too_large",
+            f"A file can be {limits.UPLOAD_BYTES >> 20} MB at most. Remove its pictures or split it into volumes.",
+        )
+    path = PureWindowsPath(filename)  # it knows both kinds of slash
+    source = _read(data, path.suffix[1:].strip().lower()) if data else Source()
+    manuscript = assemble(source, one_line(path.stem.replace("_", " ")) or "Untitled")
+    if not manuscript.chapters:
+        raise Invalid("empty_file", "This file holds no text. Check that it is the right one, and that it was saved.")
+    return manuscript
+
+
+def _read(data: bytes, extension: str) -> Source:
+    kind, archive = identify(data, extension)
+    if archive is None:
+        return read_markdown(data) if kind == "md" else read_text(data)
+    return {"docx": read_docx, "odt": read_odt, "epub": read_epub}[kind](archive)

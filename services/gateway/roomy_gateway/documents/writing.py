@@ -2,9 +2,11 @@
 
 from typing import Literal
 
-from roomy_core.errors import Invalid
-from roomy_core.prose import plain_text
+from roomy_gateway.documents.blocks import one_line
 from roomy_gateway.documents.model import Manuscript
+from roomy_gateway.documents.writers.docx import write_docx
+from roomy_gateway.documents.writers.markdown import write_markdown
+from roomy_gateway.documents.writers.text import write_text
 
 Format = Literal["txt", "md", "docx"]
 
@@ -16,9 +18,6 @@ MEDIA_TYPES: dict[Format, str] = {
 
 
 def write_manuscript(manuscript: Manuscript, format: Format, *, separator: str = "* * *") -> bytes:  # noqa: A002
-    if format != "txt":
-        raise Invalid("unsupported_format", "Export as plain text.")
-    blocks = [manuscript.title]
-    for chapter in manuscript.chapters:
-        blocks += [chapter.title, f"\n\n{separator}\n\n".join(plain_text(s.paragraphs) for s in chapter.scenes)]
-    return "\n\n".join(blocks).encode()
+    """`separator` stands between scenes, on one line of at most 40 characters."""
+    writer = {"txt": write_text, "md": write_markdown, "docx": write_docx}[format]
+    return writer(manuscript, one_line(separator)[:40].strip() or "* * *")
