@@ -33,6 +33,7 @@ async def running(settings: GatewaySettings, db: Database) -> AsyncIterator[int]
     async with AsyncExitStack() as stack:
         gateway = Gateway(settings, db, Orchestrators(settings), Peer("router", settings.router_address, settings))
         stack.push_async_callback(gateway.router.close)
+        stack.push_async_callback(gateway.orchestrators.close)
         app = create_app(stack.enter_context(tracing("gateway")))
         app.state.gateway = gateway
         config = uvicorn.Config(
@@ -58,5 +59,5 @@ async def running(settings: GatewaySettings, db: Database) -> AsyncIterator[int]
         finally:
             server.should_exit = True
             # Ends the open event streams, so that their clients resume on another gateway.
-            await gateway.orchestrators.close()
+            gateway.orchestrators.end_streams()
             await serving
