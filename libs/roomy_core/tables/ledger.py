@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-from roomy_core.tables.schema import Id, Timestamp, column, only_where, optional, parent, scoped_table, stamp
+from roomy_core.tables.schema import Id, Timestamp, column, crossing, only_where, optional, parent, scoped_table, stamp
 
 credit_lots = scoped_table(
     "credit_lots",
@@ -43,3 +43,5 @@ credit_entries = scoped_table(
     ),
 )
 credit_entries.info["privileges"] = "SELECT, INSERT"
+
+all_credit_lots = crossing("all_credit_lots", sa.select(*credit_lots.c["workspace_id", "remaining", "usable_until"]))

@@ -104,9 +104,7 @@ class Admission:
     async def _check_limits(self) -> None:
         gateway = self._caller.gateway
         per_minute, at_once = gateway.settings.runs_per_minute, gateway.settings.runs_in_progress
-        if per_minute and self._workspace.ahead > 60.001:
-            detail = f"This workspace may start {per_minute} requests a minute."
-            raise Throttled("rate_limited", detail, retry_after=math.ceil(self._workspace.ahead - 60))
+        _check_rate(self._workspace, per_minute)
         if at_once is None:
             at_once = math.ceil(per_minute / 3)
         if at_once and await self.tx.scalar(_IN_PROGRESS) >= at_once:
@@ -127,9 +125,9 @@ async def admitting(
     values = {"novel_id": novel_id, "conversation_id": conversation_id, "idempotency_key": key or None}
     values["request_hash"] = hashlib.sha256(orjson.dumps(request)).hexdigest() if key else None
     async with orchestrators.turnstile.passing(caller.workspace_id, may_be_a_repeat=bool(key)), caller.write() as tx:
-        workspace = await tx.first(_TICK, workspace=caller.workspace_id, interval=per_minute and 60 / per_minute)
+        workspace = await _tick(tx, per_minute)
         found = await tx.first(_GUARD, novel=novel_id, conversation=conversation_id)
-        if workspace is None or found is None:
+        if found is None:
             raise NotFound.of("novel")
         if caller.in_browser and caller.active_novel_id != novel_id:
             detail = "The active novel has changed since this page was opened."
@@ -141,6 +139,28 @@ async def admitting(
         admission = Admission(caller, tx, workspace, found, values)
         yield admission
     await orchestrators.nudge(caller.workspace_id, admission.run_id)
+
+
+async def spend_turn(caller: Principal) -> Row:
+    """For a model call that is no run, such as dictation. Returns the workspace's `allowed_providers`."""
+    per_minute = caller.gateway.settings.runs_per_minute
+    async with caller.write() as tx:
+        workspace = await _tick(tx, per_minute)
+        _check_rate(workspace, per_minute)
+    return workspace
+
+
+async def _tick(tx: Tx, per_minute: int) -> Row:
+    workspace = await tx.first(_TICK, workspace=tx.workspace_id, interval=per_minute and 60 / per_minute)
+    if workspace is None:
+        raise NotFound.of("workspace")
+    return workspace
+
+
+def _check_rate(workspace: Row, per_minute: int) -> None:
+    if per_minute and workspace.ahead > 60.001:
+        detail = f"This workspace may start {per_minute} requests a minute."
+        raise Throttled("rate_limited", detail, retry_after=math.ceil(workspace.ahead - 60))
 
 
 async def _refuse_repeat(tx: Tx, values: Mapping[str, Any]) -> None:
