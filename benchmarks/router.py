@@ -6,19 +6,17 @@ The router runs as shipped, in its own process, with spans and call records. Cal
 """
 
 import argparse
-import asyncio
 import json
 import secrets
-import statistics
 import tempfile
 import time
 from contextlib import AsyncExitStack, asynccontextmanager
+from functools import partial
 from pathlib import Path
 
-import aiohttp
 import uvloop
 
-from benchmarks import provider
+from benchmarks import load, provider
 from roomy_core.accounts import found_workspace
 from roomy_core.db import Database
 from roomy_core.ids import new_id
@@ -34,7 +32,7 @@ CALL_SECONDS = 3
 
 
 @asynccontextmanager
-async def router(url, kind, database_url=None):
+async def router(url, kind, database_url=None, prompt=PROMPT):
     """Yields the router's process, and a function that makes one call and gives the seconds to its first text."""
     async with AsyncExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
@@ -60,7 +58,7 @@ async def router(url, kind, database_url=None):
 
         async def call(supervisor=False):
             options = SUPERVISOR if supervisor else {"name": "chat_synthesis", "show": True}
-            request = Call(scope="chat", role="editor", messages=[Message(role="user", text=PROMPT)], **options)
+            request = Call(scope="chat", role="editor", messages=[Message(role="user", text=prompt)], **options)
             began, arrivals = time.perf_counter(), []
             origin = Origin(workspace_id, new_id(), None)
             await client.generate(request, origin, lambda frame: frame.text and arrivals.append(time.perf_counter()))
@@ -69,39 +67,28 @@ async def router(url, kind, database_url=None):
         yield process.handle, call
 
 
-async def spaced(call, at_once, calls):
-    """Keeps about `at_once` calls open."""
-    tasks, began = [], time.perf_counter()
-    for number in range(calls):
-        await asyncio.sleep(began + number * CALL_SECONDS / at_once - time.perf_counter())
-        tasks.append(asyncio.create_task(call()))
-    return await asyncio.gather(*tasks)
-
-
 async def direct(session, url):
     body = {"model": "scripted", "stream": True, "messages": [{"role": "user", "content": PROMPT}]}
     began = time.perf_counter()
     async with session.post(f"{url}/chat/completions", json=body) as response:
-        await response.content.readany()
-        first = time.perf_counter() - began
-        await response.read()
-    return first
+        return await load.first_word(response, began, b"[DONE]")
 
 
-async def measure(options):
+async def main(options):
+    rate = options.at_once / CALL_SECONDS
     async with provider.running() as url, router(url, options.kind, options.database_url) as (process, call):
-        async with aiohttp.ClientSession(connector=aiohttp.TCPConnector(limit=0)) as session:
-            baseline = await spaced(lambda: direct(session, url), options.at_once, options.at_once)
-        await spaced(lambda: call(options.supervisor), options.at_once, options.at_once)
-        before = sum(process.cpu_times()[:2])
-        firsts = await spaced(lambda: call(options.supervisor), options.at_once, options.calls)
-        return {
-            "cpu_ms_per_call": (sum(process.cpu_times()[:2]) - before) * 1000 / options.calls,
-            "first_text_median_ms": statistics.median(firsts) * 1000,
-            "first_text_p99_ms": statistics.quantiles(firsts, n=100)[-1] * 1000,
-            "provider_alone_median_ms": statistics.median(baseline) * 1000,
-            "memory_mb": process.memory_info().rss / 1e6,
-        }
+        async with load.session() as session:
+            alone = await load.at_rate(partial(direct, session, url), rate, CALL_SECONDS)
+        call = partial(call, options.supervisor)
+        await load.at_rate(call, rate, CALL_SECONDS)
+        measured = await load.measure(load.at_rate(call, rate, options.calls / rate), {"router": process})
+    return {
+        "cpu_ms_per_call": measured.cpu_ms["router"],
+        "first_text_median_ms": measured.first_ms(),
+        "first_text_p99_ms": measured.first_ms(99),
+        "provider_alone_median_ms": load.percentile(alone, 50) * 1000,
+        "memory_mb": measured.memory_mb["router"],
+    }
 
 
 if __name__ == "__main__":
@@ -111,4 +98,4 @@ if __name__ == "__main__":
     parser.add_argument("--at-once", type=int, default=100)
     parser.add_argument("--calls", type=int, default=500)
     parser.add_argument("--database-url")
-    print(json.dumps({name: round(value, 2) for name, value in uvloop.run(measure(parser.parse_args())).items()}))
+    print(json.dumps({name: round(value, 2) for name, value in uvloop.run(main(parser.parse_args())).items()}))
