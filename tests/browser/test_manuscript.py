@@ -15,6 +15,8 @@ FROM_WORD = """<html><head><style>p.MsoNormal {color: red}</style></head><body><
 <div style='mso-element:footnote-list'><hr><div id=ftn1><p><a href="#_ftnref1">[1]</a> Il porto.</p></div></div>
 <!--EndFragment--></body></html>"""
 
+DAYS = ("At first", "The next morning", "Two days later")
+
 PASTE = """(element, html) => {
     const clipboardData = new DataTransfer();
     clipboardData.setData("text/html", html);
@@ -202,3 +204,16 @@ async def test_links_and_search_open_a_passage_and_a_selection_goes_to_chat(page
     await button(page, "Ask about this").click()
     await expect(page).to_have_url(re.compile("/chat/"))
     await expect(page.get_by_text(TRIAL).first).to_be_visible()
+
+
+async def test_a_file_without_headings_is_divided_where_suggested(page, author):
+    days = [f"{start} the tide turned." + f"\n\n{HARBOUR} {BOAT} {NIGHT}" * 20 for start in DAYS]
+    novel = await author.import_novel("\n\n".join(days))
+    await page.goto(f"/novels/{novel['id']}/manuscript")
+    await choose(page, "Chapter actions", "Suggest where to split")
+    await expect(page.get_by_role("checkbox")).to_have_count(2)
+    await screenshots(page, "manuscript-splits")
+    await button(page, "Split at the ticked places").click()
+    await expect(page.get_by_role("heading", level=1)).to_have_text("Chapter 2")
+    chapters = (await author.read(f"/novels/{novel['id']}"))["chapters"]
+    assert [chapter["words"] for chapter in chapters] == [len(day.split()) for day in days]

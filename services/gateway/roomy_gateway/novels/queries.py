@@ -95,7 +95,7 @@ async def read_chapter(tx: Tx, novel_id: str, chapter_id: str) -> dict[str, Any]
     """A `schemas.ChapterText`."""
     chapter = await tx.get(chapters, chapter_id, novel_id=novel_id)
     number = await tx.scalar(_NUMBER, novel=novel_id, upto=chapter.position) if chapter.kind == "chapter" else None
-    texts = [scene_text(row) for row in await tx.all(_CHAPTER_SCENES, novel=novel_id, chapter=chapter_id)]
+    texts = [scene_text(row) for row in await read_scenes(tx, novel_id, chapter_id)]
     return _chapter_body(chapter, number, texts) | {"summary": chapter.summary}
 
 
@@ -143,3 +143,7 @@ async def read_scene(tx: Tx, novel_id: str, scene_id: str) -> Row:
     if scene is None:
         raise NotFound.of("scene")
     return scene
+
+
+async def read_scenes(tx: Tx, novel_id: str, chapter_id: str) -> Sequence[Row]:
+    return await tx.all(_CHAPTER_SCENES, novel=novel_id, chapter=chapter_id)

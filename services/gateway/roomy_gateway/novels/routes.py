@@ -18,7 +18,7 @@ from roomy_gateway.deps import Caller, Principal
 from roomy_gateway.documents.model import Manuscript
 from roomy_gateway.documents.writing import MEDIA_TYPES
 from roomy_gateway.downloads import attachment
-from roomy_gateway.novels import books, draft_routes, queries, scene_routes, structure_routes, tasks
+from roomy_gateway.novels import books, draft_routes, queries, scene_routes, structure_routes, suggestions, tasks
 from roomy_gateway.novels.create import create_novel
 from roomy_gateway.novels.offload import Job
 from roomy_gateway.novels.packed import Packed, pack
@@ -35,7 +35,7 @@ from roomy_gateway.runs.ending import ending_runs
 from roomy_gateway.schemas import Limit, Page, page
 
 router = APIRouter(tags=["novels"])
-for part in (scene_routes, structure_routes, draft_routes):
+for part in (scene_routes, structure_routes, suggestions, draft_routes):
     router.include_router(part.router)
 
 _FILE = {"type": "object", "required": ["file"], "properties": {"file": {"type": "string", "format": "binary"}}}

@@ -51,7 +51,7 @@ function Preview({ changes: { scenes, chapters, unchanged, report, ...counts } }
       {edited > 0 && <Notice tone="warn">{t.editedWarning(edited)}</Notice>}
       {report.map(({ code, detail, count }, index) => (
         <p key={index} className="small muted">
-          {library.notices[code] ? `${library.notices[code]} (${formatNumber(count)}).` : detail}
+          {library.notices[code] ?? detail} {count > 1 && <Badge>{formatNumber(count)}</Badge>}
         </p>
       ))}
       {chapters.length > 0 && (

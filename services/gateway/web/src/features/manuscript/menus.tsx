@@ -3,6 +3,7 @@ import { useState } from "react";
 import { chapterTitle, useNovel, type Chapter } from "@/api/novels";
 import { common } from "@/i18n";
 import { Button, Dialog, Menu, MenuItem, promptText, Select, TextField } from "@/ui";
+import { SplitsDialog } from "./SplitsDialog";
 import { t } from "./strings";
 import { sceneName, sceneStep, type Structure } from "./structure";
 
@@ -68,6 +69,7 @@ function ChapterDialog({ chapter, structure, onClose }: Props & { onClose: () =>
 export function ChapterMenu({ chapter, structure }: Props) {
   const { chapters } = useNovel();
   const [editing, setEditing] = useState(false);
+  const [splitting, setSplitting] = useState(false);
   const index = chapters.indexOf(chapter);
   const move = (step: number) => () => structure.changeChapter(chapter.id, { position: index + step });
 
@@ -99,6 +101,9 @@ export function ChapterMenu({ chapter, structure }: Props) {
         <MenuItem icon={ArrowDown} disabled={index === chapters.length - 1} onSelect={move(1)}>
           {t.moveDown}
         </MenuItem>
+        <MenuItem icon={Scissors} onSelect={() => setSplitting(true)}>
+          {t.suggestSplits}
+        </MenuItem>
         <MenuItem icon={Merge} disabled={!index} onSelect={() => structure.mergeChapter(chapter.id)}>
           {t.mergeChapter}
         </MenuItem>
@@ -106,6 +111,7 @@ export function ChapterMenu({ chapter, structure }: Props) {
           {common.delete}
         </MenuItem>
       </Menu>
+      {splitting && <SplitsDialog chapterId={chapter.id} structure={structure} onClose={() => setSplitting(false)} />}
       {editing && <ChapterDialog {...{ chapter, structure }} onClose={() => setEditing(false)} />}
     </>
   );

@@ -13,6 +13,7 @@ import { t } from "./strings";
 
 const N = "/api/v1/novels/{novel_id}";
 
+type Split = Schemas["SuggestedSplit"];
 type Change = () => Promise<{ data?: Schemas["Rearranged"]; error?: unknown; response: Response }>;
 
 export const sceneName = (chapter: Pick<Chapter, "scenes">, sceneId: string) => {
@@ -44,8 +45,9 @@ export function useStructure() {
       const to = scene_id ?? (chapterOfScene(novel, sceneId) ? null : nearest(before, novel, sceneId));
       if (to)
         await navigate(links.scene(novel_id, { sceneId: to }), { replace: !scene_id, state: scene_id && "write" });
-      await refreshAll(novel_id);
     },
+    // A refusal, too, is a sign that the page is out of date.
+    onSettled: () => refreshAll(novel_id),
   });
 
   return useMemo(() => {
@@ -74,6 +76,22 @@ export function useStructure() {
         run(() => {
           const body = { base_version_id: saver.base, offset, new_chapter };
           return api.POST(`${N}/scenes/{scene_id}/split`, { ...scene(saver.sceneId), body });
+        }),
+      /** From the last place to the first, so that each offset still holds when its turn comes. */
+      splitAt: (chapterId: string, first: Split, rest: Split[]) =>
+        run(async () => {
+          const versions = new Map<string, string | undefined>();
+          const cut = ({ scene_id, version_id, offset }: Split) => {
+            const body = { base_version_id: versions.get(scene_id) ?? version_id, offset, new_chapter: true };
+            return offset
+              ? api.POST(`${N}/scenes/{scene_id}/split`, { ...scene(scene_id), body })
+              : api.POST(`${N}/chapters/{chapter_id}/split`, { ...chapter(chapterId), body: { scene_id } });
+          };
+          for (const split of rest.toReversed()) {
+            const scenes = (await unwrap(cut(split))).chapters.flatMap((each) => each.scenes);
+            versions.set(split.scene_id, scenes.find(({ id }) => id === split.scene_id)?.version_id);
+          }
+          return cut(first);
         }),
       mergeScene: (id: string) => run(() => api.POST(`${N}/scenes/{scene_id}/merge`, scene(id))),
       async deleteScene(id: string, name: string) {
