@@ -1,6 +1,8 @@
 import random
 from copy import deepcopy
 
+import pytest
+
 from roomy_core.prose import paragraph_text
 from roomy_core.tables.manuscript import scenes
 from roomy_gateway.documents.reading import read_manuscript
@@ -8,6 +10,7 @@ from roomy_gateway.novels import history, versions
 from roomy_gateway.novels.draft_plan import plan_draft
 from roomy_gateway.novels.packed import StoredChapter, StoredScene, pack
 from tests.manuscript.desk import BOAT, CHAPTERS, HARBOUR, LETTER, NIGHT, TRIAL, paragraphs
+from tests.support.author import expect
 
 GREY = HARBOUR.replace("green", "grey")
 STORM = "Rain swept over every roof of that unlucky town."
@@ -105,3 +108,14 @@ async def test_repeated_drafts_leave_a_bounded_history(desk, monkeypatch):
     for number in range(4):
         await desk.draft([[f"{HARBOUR} {number}", BOAT], *CHAPTERS[1:]])
     assert await desk.history(desk.scenes[0]) == [f"{HARBOUR} 3", f"{HARBOUR} 2", HARBOUR]
+
+
+@pytest.mark.parametrize("kind", ["docx", "md"])
+async def test_an_export_comes_back_as_a_draft_with_no_changes(desk, kind):
+    spans = [{"text": "<<A "}, {"text": "Trieste", "italic": True}, {"text": "", "note": "Il porto."}, {"text": ">>"}]
+    body = {"base_version_id": await desk.version(desk.scenes[1]), "paragraphs": [{"spans": spans}]}
+    await desk.call("PUT", f"/scenes/{desk.scenes[1]}/text", **body)
+    exported = await desk.author.get(f"{desk.path}/export", params={"format": kind})
+    files = {"file": (f"draft.{kind}", exported.content)}
+    changes = expect(await desk.author.post(f"{desk.path}/draft/preview", files=files), 200)
+    assert (changes["unchanged"], changes["scenes"], changes["chapters"]) == (5, [], [])
