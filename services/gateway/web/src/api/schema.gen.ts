@@ -564,6 +564,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/novels/{novel_id}/chapters/{chapter_id}/suggested-splits": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Suggest Splits
+         * @description At scene breaks, lines that look like titles and leaps in time. No model is called.
+         */
+        get: operations["suggest_splits"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/novels/{novel_id}/draft/preview": {
         parameters: {
             query?: never;
@@ -2833,6 +2853,13 @@ export interface components {
             /** Next */
             next: string | null;
         };
+        /** Page[SuggestedSplit] */
+        Page_SuggestedSplit_: {
+            /** Items */
+            items: components["schemas"]["SuggestedSplit"][];
+            /** Next */
+            next: string | null;
+        };
         /** Page[Token] */
         Page_Token_: {
             /** Items */
@@ -3485,6 +3512,20 @@ export interface components {
             /** Brief */
             brief?: string | null;
         };
+        /**
+         * SuggestedSplit
+         * @description With an `offset` of 0 the chapter is split at that scene; otherwise the scene is split, on `version_id`.
+         */
+        SuggestedSplit: {
+            /** Scene Id */
+            scene_id: string;
+            /** Version Id */
+            version_id: string;
+            /** Offset */
+            offset: number;
+            /** Opening */
+            opening: string;
+        };
         /** SummaryChange */
         SummaryChange: {
             /** Text */
@@ -3537,6 +3578,11 @@ export interface components {
              * @description Chapters whose summary is missing or out of date
              */
             summaries: number;
+            /**
+             * Price
+             * @description In credits; null when they are off
+             */
+            price: number | null;
         };
         /** Unsaved */
         Unsaved: {
@@ -4944,6 +4990,38 @@ export interface operations {
             };
         };
     };
+    suggest_splits: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                novel_id: string;
+                chapter_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_SuggestedSplit_"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     preview_draft: {
         parameters: {
             query?: never;
@@ -5850,7 +5928,9 @@ export interface operations {
     };
     get_unread: {
         parameters: {
-            query?: never;
+            query?: {
+                conversation_id?: string | null;
+            };
             header?: never;
             path: {
                 novel_id: string;
