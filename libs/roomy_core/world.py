@@ -34,6 +34,8 @@ _QUOTED = select(
 ).where(facts.c.novel_id == bindparam("novel"), facts.c.quote.is_not(None), facts.c.status != "rejected")
 _SCENES = select(scenes, scenes.c.id, scenes.c.chapter_id, scenes.c.text).where(scenes.c.novel_id == bindparam("novel"))
 _MANY_SCENES = 200
+# Preparing more rows than this would hold up the event loop.
+_ROWS_AT_ONCE = 1000
 
 
 @dataclass(kw_only=True)
@@ -121,18 +123,23 @@ async def add_entities(tx: Tx, novel_id: str, new: Sequence[NewEntity], more_fac
     await touch(tx, novel_id)
     if new:
         refuse_too_many(await count_entities(tx, novel_id) + len(new))
-    rows, new_facts = [], list(more_facts)
+    new_facts = list(more_facts)
     for entity in new:
-        aliases = distinct_aliases(entity.name, entity.aliases)
-        row = vars(entity) | {"novel_id": novel_id, "aliases": aliases, "search_key": search_key(entity.name, aliases)}
-        del row["facts"]
         for fact in entity.facts:
             fact.entity_id = entity.id
-            new_facts.append(fact)
-        rows.append(row)
+        new_facts += entity.facts
     await attach_evidence(tx, novel_id, new_facts)
-    await tx.add(entities, *rows)
-    await tx.add(facts, *(vars(fact) | {"novel_id": novel_id} for fact in new_facts))
+    for at in range(0, len(new), _ROWS_AT_ONCE):
+        await tx.add(entities, *(_entity_row(novel_id, entity) for entity in new[at : at + _ROWS_AT_ONCE]))
+    for at in range(0, len(new_facts), _ROWS_AT_ONCE):
+        await tx.add(facts, *(vars(fact) | {"novel_id": novel_id} for fact in new_facts[at : at + _ROWS_AT_ONCE]))
+
+
+def _entity_row(novel_id: str, entity: NewEntity) -> dict[str, object]:
+    aliases = distinct_aliases(entity.name, entity.aliases)
+    row = vars(entity) | {"novel_id": novel_id, "aliases": aliases, "search_key": search_key(entity.name, aliases)}
+    del row["facts"]
+    return row
 
 
 async def attach_evidence(tx: Tx, novel_id: str, new: Iterable[NewFact]) -> None:
