@@ -86,7 +86,7 @@ async def test_known_revisions_need_no_database(desk):
 async def test_recall_on_a_real_novel(author, test_data):
     stories, questions = read_set(test_data / "passage-qa/pinocchio-summaries.jsonl")
     rankings = await search_all(author, stories, questions)
-    assert sum(bool(each.scenes & set(found[:5])) for each, found in zip(questions, rankings, strict=True)) >= 32
+    assert sum(bool(each.scenes & set(found[:5])) for each, found in zip(questions, rankings, strict=True)) >= 34
 
 
 async def test_every_alias_of_a_real_cast_brings_its_entity(desk, test_data):
