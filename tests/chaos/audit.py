@@ -70,7 +70,8 @@ def _audit_turn(turn, run, said, opinions):
     assert [answer["status"] for answer in answers] in expected
     for answer in answers:
         whole = answer_to(turn.number)
-        assert answer["text"] == turn.seen.text == (whole if run["status"] == "completed" else answer["text"])
+        assert answer["text"] == turn.seen.text, (turn, answer)
+        assert answer["text"] == whole or answer["status"] == "stopped", answer
         assert whole.startswith(answer["text"])
         assert [row["specialist"] for row in opinions[answer["id"]]] == FIVE[: turn.specialists]
 

@@ -51,5 +51,10 @@ async def test_rollouts_fail_no_turn_and_faults_break_no_promise(tmp_path, serve
 async def test_the_audit_fails_without_fencing(tmp_path, servers):
     # Credits are off, because the ledger's constraint would refuse the second ending by itself.
     async with Storm(tmp_path, *servers, lease=2, charging=False, prelude=WITHOUT_FENCING) as storm:
+
+        async def pause_until_caught():
+            for _ in range(10):
+                await storm.blow([("pause", "orchestrator")], authors=12)
+
         with pytest.raises(AssertionError, match="ends exactly once"):
-            await storm.blow([("pause", "orchestrator")] * 2, authors=12)
+            await pause_until_caught()

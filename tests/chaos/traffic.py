@@ -34,7 +34,7 @@ def answer_to(number):
 
 
 def script(request):
-    number, specialists = map(int, re.search(r"Question (\d+) for (\d) specialists", request.last).groups())
+    number, specialists = map(int, re.findall(r"Question (\d+) for (\d) specialists", request.last)[-1])
     if request.schema_name == "chat_supervisor":
         reply = consulting(*FIVE[:specialists]) if specialists else direct(answer_to(number))
         text = orjson.dumps(reply).decode()
