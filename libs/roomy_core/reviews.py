@@ -11,6 +11,7 @@ from roomy_core.tables.reviews import review_dismissals
 
 FindingKind = Literal["contradiction", "world", "structure", "plot", "character", "pacing", "prose"]
 Severity = Literal["major", "moderate", "minor"]
+ReviewStatus = Literal["running", "completed", "incomplete", "failed", "stopped"]
 ReportPart = Literal["structure", "arcs", "continuity"]
 
 # Out of 100. A sentence with a word or two changed is still the sentence that the author defended.

@@ -1,3 +1,117 @@
-from fastapi import APIRouter
+import asyncio
+from typing import Literal
 
-router = APIRouter(tags=["reviews"])
+from fastapi import APIRouter, Response
+from pydantic import Field
+
+from roomy_core.db import Row, Tx, delete, select
+from roomy_core.errors import Conflict
+from roomy_core.ids import new_id
+from roomy_core.tables.manuscript import novels
+from roomy_core.tables.reviews import reviews
+from roomy_core.tables.runs import runs
+from roomy_gateway.deps import Caller
+from roomy_gateway.documents.writing import MEDIA_TYPES
+from roomy_gateway.downloads import attachment
+from roomy_gateway.reviews import findings
+from roomy_gateway.reviews.export import write_review
+from roomy_gateway.reviews.records import SUMMARY, Review, ReviewSummary, read_review, summarise, unpaid_words
+from roomy_gateway.reviews.snapshot import lock_story, read_story, take_snapshot, words_of
+from roomy_gateway.runs.accept import IdempotencyKey, admitting, quote
+from roomy_gateway.runs.ending import ending_runs
+from roomy_gateway.schemas import Accepted, Limit, Page, Reply, page
+
+router = APIRouter(prefix="/novels/{novel_id}/reviews", tags=["reviews"])
+router.include_router(findings.router)
+
+# For a chapter: the instructions, the reply, and that reply read again in the comparison and the letter.
+_TOKENS_PER_CHAPTER = 2200
+_CHARACTERS_PER_TOKEN = 4
+
+
+class ReviewEstimate(Reply):
+    chapters: int
+    words: int
+    tokens: int = Field(description="A rough count, read and written together")
+    price: int | None = Field(description="In credits; null when they are off")
+
+
+@router.get("/estimate")
+async def estimate_review(novel_id: str, caller: Caller) -> ReviewEstimate:
+    async with caller.read() as tx:
+        await tx.get(novels, novel_id, novels.c.id)
+        story = await read_story(tx, novel_id)
+    words = sum(map(words_of, story))
+    characters = sum(scene.characters for chapter in story for scene in chapter.scenes)
+    tokens = characters // _CHARACTERS_PER_TOKEN + _TOKENS_PER_CHAPTER * len(story)
+    return ReviewEstimate(chapters=len(story), words=words, tokens=tokens, price=quote(caller, "review", words))
+
+
+@router.post("", status_code=202)
+async def start_review(novel_id: str, caller: Caller, idempotency_key: IdempotencyKey = None) -> Accepted:
+    """Takes the snapshot. The review is then first in the list, and the run's result names it too."""
+    review_id = new_id()
+    async with admitting(caller, novel_id, key=idempotency_key, request="review") as admission:
+        story = await lock_story(admission.tx, novel_id)
+        await admission.start("review", {"review_id": review_id}, words=sum(map(words_of, story)))
+        await take_snapshot(admission.tx, review_id, novel_id, story)
+    return Accepted(run_id=admission.run_id)
+
+
+@router.get("")
+async def list_reviews(novel_id: str, caller: Caller, limit: Limit = 50, cursor: str = "") -> Page[ReviewSummary]:
+    """Latest first."""
+    query = select(reviews, *SUMMARY).filter_by(novel_id=novel_id).order_by(reviews.c.id.desc()).limit(limit + 1)
+    async with caller.read() as tx:
+        rows = await tx.all(query.where(reviews.c.id < cursor) if cursor else query)
+        return page(await summarise(caller, tx, novel_id, rows), limit, lambda review: review.id)
+
+
+@router.get("/{review_id}")
+async def get_review(novel_id: str, review_id: str, caller: Caller) -> Review:
+    return await read_review(caller, novel_id, review_id)
+
+
+@router.post("/{review_id}/resume", status_code=202)
+async def resume_review(
+    novel_id: str, review_id: str, caller: Caller, idempotency_key: IdempotencyKey = None
+) -> Accepted:
+    """Goes on with a failed, stopped or incomplete review, on the same snapshot. No chapter is read twice."""
+    async with admitting(caller, novel_id, key=idempotency_key, request=review_id) as admission:
+        review = await _row(admission.tx, novel_id, review_id)
+        if not review.has_snapshot:
+            raise Conflict("review_not_resumable", "This review cannot be resumed. Start a new one.")
+        await admission.start("review", {"review_id": review_id}, words=unpaid_words(review))
+    return Accepted(run_id=admission.run_id)
+
+
+@router.delete("/{review_id}", status_code=204)
+async def delete_review(novel_id: str, review_id: str, caller: Caller) -> None:
+    """Stops it if it is in progress. What was marked as deliberate stays so."""
+    its_own = runs.c.input["review_id"].as_string() == review_id
+    async with ending_runs(caller, runs.c.novel_id == novel_id, runs.c.kind == "review", its_own) as tx:
+        await _row(tx, novel_id, review_id)
+        await tx.run(delete(reviews).filter_by(id=review_id))
+
+
+@router.get(
+    "/{review_id}/export",
+    response_class=Response,
+    responses={200: {"content": {MEDIA_TYPES["docx"]: {}, MEDIA_TYPES["md"]: {}}}},
+)
+async def export_review(
+    novel_id: str,
+    review_id: str,
+    caller: Caller,
+    format: Literal["docx", "md"] = "docx",  # noqa: A002
+) -> Response:
+    review = await read_review(caller, novel_id, review_id)
+    if review.report is None:
+        raise Conflict("review_not_finished", "This review has no report yet.")
+    data = await asyncio.to_thread(write_review, review, review.report, format)
+    name = f"{review.title[:80]} {review.created_at.date()}"
+    return Response(data, media_type=MEDIA_TYPES[format], headers=attachment(name, format))
+
+
+async def _row(tx: Tx, novel_id: str, review_id: str) -> Row:
+    return await tx.get(reviews, review_id, *SUMMARY, novel_id=novel_id)

@@ -1,0 +1,107 @@
+"""Reviews as the API gives them."""
+
+import asyncio
+from collections.abc import Sequence
+from datetime import datetime
+
+from pydantic import Field
+
+from roomy_core.db import Row, Tx, select
+from roomy_core.reviews import (
+    FindingKind,
+    Quotation,
+    ReviewReport,
+    ReviewStatus,
+    Severity,
+    read_dismissals,
+    same_finding,
+)
+from roomy_core.tables.manuscript import novels
+from roomy_core.tables.reviews import review_findings, reviews
+from roomy_core.tables.runs import runs
+from roomy_gateway.deps import Principal
+from roomy_gateway.runs.accept import quote
+from roomy_gateway.schemas import Reply
+
+SUMMARY = (
+    *reviews.c["id", "title", "language", "revision", "words", "outcome", "created_at"],
+    reviews.c.snapshot.is_not(None).label("has_snapshot"),
+)
+
+
+class ReviewSummary(Reply):
+    id: str
+    title: str = Field(description="The novel's, in the snapshot")
+    language: str
+    words: int
+    created_at: datetime
+    status: ReviewStatus
+    run_id: str | None = Field(description="Its latest run; null for an imported review")
+    resumable: bool
+    resume_price: int | None = Field(description="In credits; null when they are off")
+    outdated: bool = Field(description="The manuscript has changed since the snapshot")
+
+
+class ReviewFinding(Reply):
+    id: str
+    rank: int
+    kind: FindingKind
+    severity: Severity
+    text: str
+    suggestion: str
+    canon: str | None = Field(description="For the kind `world`, the fact that the text departs from")
+    quotations: list[Quotation]
+    dismissed: bool
+
+
+class Review(ReviewSummary):
+    report: ReviewReport | None
+    findings: list[ReviewFinding]
+
+
+def unpaid_words(review: Row) -> int:
+    """A review is charged when it first has a report, so filling its gaps does not pay for its words again."""
+    return 0 if review.outcome else int(review.words)
+
+
+async def summarise(caller: Principal, tx: Tx, novel_id: str, rows: Sequence[Row]) -> list[ReviewSummary]:
+    revision = (await tx.get(novels, novel_id, novels.c.revision)).revision
+    query = select(runs, *runs.c["id", "status", "input"]).filter_by(novel_id=novel_id, kind="review")
+    latest = {run.input["review_id"]: run for run in await tx.all(query.order_by(runs.c.id))}
+    summaries = []
+    for row in rows:
+        run = latest.get(row.id)
+        status = _status(row.outcome, run.status if run else None)
+        summary = ReviewSummary(
+            **row._asdict(),
+            status=status,
+            run_id=run.id if run else None,
+            resumable=row.has_snapshot and status != "running",
+            resume_price=quote(caller, "review", unpaid_words(row)),
+            outdated=row.revision != revision,
+        )
+        summaries.append(summary)
+    return summaries
+
+
+async def read_review(caller: Principal, novel_id: str, review_id: str) -> Review:
+    async with caller.read() as tx:
+        row = await tx.get(reviews, review_id, *SUMMARY, reviews.c.report, novel_id=novel_id)
+        (summary,) = await summarise(caller, tx, novel_id, [row])
+        found = await tx.all(select(review_findings).filter_by(review_id=review_id).order_by(review_findings.c.rank))
+        dismissals = await read_dismissals(tx, novel_id)
+    findings = await asyncio.to_thread(_with_dismissals, found, dismissals)
+    return Review(**dict(summary), report=row.report, findings=findings)
+
+
+def _with_dismissals(findings: Sequence[Row], dismissals: Sequence[Row]) -> list[ReviewFinding]:
+    return [
+        ReviewFinding(**row._asdict(), dismissed=any(same_finding(row, dismissal) for dismissal in dismissals))
+        for row in findings
+    ]
+
+
+def _status(outcome: ReviewStatus | None, run_status: str | None) -> ReviewStatus:
+    if run_status in ("queued", "running"):
+        return "running"
+    return outcome or ("failed" if run_status == "failed" else "stopped")
