@@ -1062,6 +1062,146 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/novels/{novel_id}/reviews/{review_id}/findings/{finding_id}/dismissal": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Dismiss Finding
+         * @description Marks it as deliberate, in every review of this novel that quotes the same passages.
+         */
+        put: operations["dismiss_finding"];
+        post?: never;
+        /** Restore Finding */
+        delete: operations["restore_finding"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/novels/{novel_id}/reviews/{review_id}/findings/{finding_id}/places": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Finding Places
+         * @description One for each quotation, followed through edits and moves.
+         */
+        get: operations["list_finding_places"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/novels/{novel_id}/reviews/estimate": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Estimate Review */
+        get: operations["estimate_review"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/novels/{novel_id}/reviews": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Reviews
+         * @description Latest first.
+         */
+        get: operations["list_reviews"];
+        put?: never;
+        /**
+         * Start Review
+         * @description Takes the snapshot. The review is then first in the list, and the run's result names it too.
+         */
+        post: operations["start_review"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/novels/{novel_id}/reviews/{review_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Review */
+        get: operations["get_review"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete Review
+         * @description Stops it if it is in progress. What was marked as deliberate stays so.
+         */
+        delete: operations["delete_review"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/novels/{novel_id}/reviews/{review_id}/resume": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Resume Review
+         * @description Goes on with a failed, stopped or incomplete review, on the same snapshot. No chapter is read twice.
+         */
+        post: operations["resume_review"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/novels/{novel_id}/reviews/{review_id}/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Export Review */
+        get: operations["export_review"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/credits": {
         parameters: {
             query?: never;
@@ -2825,6 +2965,20 @@ export interface components {
             /** Next */
             next: string | null;
         };
+        /** Page[QuotedPlace] */
+        Page_QuotedPlace_: {
+            /** Items */
+            items: components["schemas"]["QuotedPlace"][];
+            /** Next */
+            next: string | null;
+        };
+        /** Page[ReviewSummary] */
+        Page_ReviewSummary_: {
+            /** Items */
+            items: components["schemas"]["ReviewSummary"][];
+            /** Next */
+            next: string | null;
+        };
         /** Page[RunSummary] */
         Page_RunSummary_: {
             /** Items */
@@ -3059,6 +3213,54 @@ export interface components {
             /** Selection */
             selection: string | null;
         };
+        /**
+         * Quotation
+         * @description Words that code has found in the snapshot, in the manuscript's own spelling.
+         */
+        Quotation: {
+            /**
+             * Chapter
+             * @description An index into the report's `chapters`.
+             */
+            chapter: number;
+            /** Chapter Id */
+            chapter_id: string;
+            /** Scene Id */
+            scene_id: string;
+            /** Start */
+            start: number;
+            /** Text */
+            text: string;
+            /**
+             * Sentence
+             * @description The whole sentence or sentences that it is part of.
+             */
+            sentence: string;
+        };
+        /**
+         * QuotedPlace
+         * @description Where a quotation stands in today's manuscript. Offsets count code points.
+         */
+        QuotedPlace: {
+            /**
+             * Scene Id
+             * @description Null if the words and their scene are both gone
+             */
+            scene_id: string | null;
+            /**
+             * Start
+             * @description Null if the words are gone
+             */
+            start: number | null;
+            /** End */
+            end: number | null;
+            /**
+             * Changed
+             * @description The passage no longer reads as it is quoted
+             * @default false
+             */
+            changed: boolean;
+        };
         /** ReadEntity */
         ReadEntity: {
             /** Id */
@@ -3175,6 +3377,212 @@ export interface components {
         Renaming: {
             /** Title */
             title: string;
+        };
+        /** Review */
+        Review: {
+            /** Id */
+            id: string;
+            /**
+             * Title
+             * @description The novel's, in the snapshot
+             */
+            title: string;
+            /** Language */
+            language: string;
+            /** Words */
+            words: number;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "running" | "completed" | "incomplete" | "failed" | "stopped";
+            /**
+             * Run Id
+             * @description Its latest run; null for an imported review
+             */
+            run_id: string | null;
+            /** Resumable */
+            resumable: boolean;
+            /**
+             * Resume Price
+             * @description In credits; null when they are off
+             */
+            resume_price: number | null;
+            /**
+             * Outdated
+             * @description The manuscript has changed since the snapshot
+             */
+            outdated: boolean;
+            report: components["schemas"]["ReviewReport"] | null;
+            /** Findings */
+            findings: components["schemas"]["ReviewFinding"][];
+        };
+        /** ReviewEstimate */
+        ReviewEstimate: {
+            /** Chapters */
+            chapters: number;
+            /** Words */
+            words: number;
+            /**
+             * Tokens
+             * @description A rough count, read and written together
+             */
+            tokens: number;
+            /**
+             * Price
+             * @description In credits; null when they are off
+             */
+            price: number | null;
+        };
+        /** ReviewFinding */
+        ReviewFinding: {
+            /** Id */
+            id: string;
+            /** Rank */
+            rank: number;
+            /**
+             * Kind
+             * @enum {string}
+             */
+            kind: "contradiction" | "world" | "structure" | "plot" | "character" | "pacing" | "prose";
+            /**
+             * Severity
+             * @enum {string}
+             */
+            severity: "major" | "moderate" | "minor";
+            /** Text */
+            text: string;
+            /** Suggestion */
+            suggestion: string;
+            /**
+             * Canon
+             * @description For the kind `world`, the fact that the text departs from
+             */
+            canon: string | null;
+            /** Quotations */
+            quotations: components["schemas"]["Quotation"][];
+            /** Dismissed */
+            dismissed: boolean;
+        };
+        /** ReviewReport */
+        ReviewReport: {
+            /** Assessment */
+            assessment: string;
+            /** Strengths */
+            strengths: string[];
+            /** Structure */
+            structure: string;
+            /** Pacing */
+            pacing: string;
+            /** Chapters */
+            chapters: components["schemas"]["ReviewedChapter"][];
+            /** Characters */
+            characters: components["schemas"]["ReviewedCharacter"][];
+            /**
+             * Statements
+             * @description How many quoted statements were compared for continuity.
+             */
+            statements: number;
+            /**
+             * Dropped
+             * @description Findings left out because their quotations failed the check.
+             */
+            dropped: number;
+            /**
+             * Missing
+             * @description Parts for which a model call failed.
+             */
+            missing: ("structure" | "arcs" | "continuity")[];
+        };
+        /** ReviewSummary */
+        ReviewSummary: {
+            /** Id */
+            id: string;
+            /**
+             * Title
+             * @description The novel's, in the snapshot
+             */
+            title: string;
+            /** Language */
+            language: string;
+            /** Words */
+            words: number;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "running" | "completed" | "incomplete" | "failed" | "stopped";
+            /**
+             * Run Id
+             * @description Its latest run; null for an imported review
+             */
+            run_id: string | null;
+            /** Resumable */
+            resumable: boolean;
+            /**
+             * Resume Price
+             * @description In credits; null when they are off
+             */
+            resume_price: number | null;
+            /**
+             * Outdated
+             * @description The manuscript has changed since the snapshot
+             */
+            outdated: boolean;
+        };
+        /** ReviewedChapter */
+        ReviewedChapter: {
+            /** Id */
+            id: string;
+            /** Kind */
+            kind: string;
+            /** Number */
+            number: number | null;
+            /** Title */
+            title: string;
+            /** Words */
+            words: number;
+            /**
+             * Read
+             * @enum {string}
+             */
+            read: "whole" | "partly" | "no";
+            /** Summary */
+            summary: string;
+            /**
+             * Tension
+             * @description From 1 to 5, as the model judged it.
+             */
+            tension: number | null;
+        };
+        /** ReviewedCharacter */
+        ReviewedCharacter: {
+            /**
+             * Entity Id
+             * @description Null for one who is not in the World.
+             */
+            entity_id: string | null;
+            /** Name */
+            name: string;
+            /** By Chapter */
+            by_chapter: number[];
+            /**
+             * Shared By Chapter
+             * @description Uses of a name that others bear too; empty if there are none.
+             */
+            shared_by_chapter: number[];
+            /** Arc */
+            arc: string;
         };
         /** RoleChange */
         RoleChange: {
@@ -6078,6 +6486,332 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Appearances"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    dismiss_finding: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                novel_id: string;
+                review_id: string;
+                finding_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    restore_finding: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                novel_id: string;
+                review_id: string;
+                finding_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_finding_places: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                novel_id: string;
+                review_id: string;
+                finding_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_QuotedPlace_"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    estimate_review: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                novel_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ReviewEstimate"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_reviews: {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                novel_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_ReviewSummary_"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    start_review: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat with the same key gets the first request's run. */
+                "idempotency-key"?: string | null;
+            };
+            path: {
+                novel_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Accepted"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_review: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                novel_id: string;
+                review_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Review"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_review: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                novel_id: string;
+                review_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    resume_review: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat with the same key gets the first request's run. */
+                "idempotency-key"?: string | null;
+            };
+            path: {
+                novel_id: string;
+                review_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Accepted"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    export_review: {
+        parameters: {
+            query?: {
+                format?: "docx" | "md";
+            };
+            header?: never;
+            path: {
+                novel_id: string;
+                review_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/vnd.openxmlformats-officedocument.wordprocessingml.document": unknown;
+                    "text/markdown; charset=utf-8": unknown;
                 };
             };
             /** @description An RFC 9457 problem */
