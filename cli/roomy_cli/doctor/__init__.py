@@ -1,0 +1,1 @@
+"""The checks of `roomy doctor`. No finding holds a key or a password."""
