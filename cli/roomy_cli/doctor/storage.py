@@ -59,7 +59,7 @@ async def _schema(db: Database) -> Finding:
 
 
 async def _role(db: Database) -> Finding:
-    (role,) = await db.peek(_ROLE, role=APP_ROLE) or [None]
+    role = next(iter(await db.peek(_ROLE, role=APP_ROLE)), None)
     if role is None:
         return Finding("FAIL", "role", f"{APP_ROLE} is missing. Run: CREATE ROLE {APP_ROLE} NOLOGIN")
     if not role.granted:

@@ -1,6 +1,5 @@
 """Speech to text. Roomy keeps neither the recording nor its words."""
 
-import math
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -8,31 +7,22 @@ from contextlib import contextmanager
 
 from fastapi import APIRouter, Request
 from starlette.datastructures import UploadFile
-from starlette.exceptions import HTTPException
 
 from roomy_core import ledger
-from roomy_core.errors import (
-    CallFailed,
-    Conflict,
-    Forbidden,
-    Invalid,
-    NotFound,
-    OutOfCredits,
-    Throttled,
-    TooLarge,
-)
+from roomy_core.errors import CallFailed, Conflict, Forbidden, Invalid, OutOfCredits, Throttled, TooLarge
+from roomy_core.limits import UPLOAD_BYTES
 from roomy_core.proto.router_admin_pb2 import TranscribeRequest
 from roomy_core.proto.router_pb2 import AllowedProviders
 from roomy_core.tables.schema import now
 from roomy_gateway.deps import Caller, Principal
 from roomy_gateway.operator.admin import MODEL_SECONDS, admin, ask
-from roomy_gateway.runs.accept import _TICK
+from roomy_gateway.runs.accept import spend_turn
 from roomy_gateway.schemas import Reply
 
 router = APIRouter(tags=["dictation"])
 
-# The router's 25 MB, and room for the form around it.
-_LARGEST_FORM = 25_010_000
+_LARGEST_AUDIO = 25_000_000
+_FORM_BYTES = 10_000
 _AT_ONCE = 3
 _REFUSALS = {"no_model_configured": Conflict, "provider_not_allowed": Forbidden}
 _FORM = {
@@ -53,7 +43,7 @@ class Transcription(Reply):
 
 @router.post(
     "/transcriptions",
-    max_body_size=_LARGEST_FORM,
+    max_body_size=UPLOAD_BYTES,
     openapi_extra={"requestBody": {"required": True, "content": {"multipart/form-data": {"schema": _FORM}}}},
 )
 async def transcribe(caller: Caller, request: Request) -> Transcription:
@@ -86,33 +76,29 @@ def _place(workspace_id: str) -> Iterator[None]:
 
 
 async def _admit(caller: Principal) -> AllowedProviders:
-    settings = caller.gateway.settings
-    per_minute = settings.runs_per_minute
-    async with caller.write() as tx:
-        workspace = await tx.first(_TICK, workspace=caller.workspace_id, interval=per_minute and 60 / per_minute)
-        if workspace is None:
-            raise NotFound.of("workspace")
-        if per_minute and workspace.ahead > 60.001:
-            detail = f"This workspace may start {per_minute} requests a minute."
-            raise Throttled("rate_limited", detail, retry_after=math.ceil(workspace.ahead - 60))
-        # It has no price, but the operator pays for it: it is for those who could send the question.
-        if settings.credits and not await tx.first(ledger.USABLE, at=now()):
-            raise OutOfCredits("insufficient_credits", "Dictation needs a balance above zero.", price=1, balance=0)
+    workspace = await spend_turn(caller)
+    # It has no price, but the operator pays for it: it is for those who could send the question.
+    if caller.gateway.settings.credits:
+        async with caller.read() as tx:
+            if not await tx.first(ledger.USABLE, at=now()):
+                raise OutOfCredits("insufficient_credits", "Dictation needs a balance above zero.", price=1, balance=0)
     return AllowedProviders(all=workspace.allowed_providers is None, names=workspace.allowed_providers)
 
 
 async def _recording(request: Request) -> TranscribeRequest:
-    try:
-        async with request.form(max_files=1, max_fields=4) as form:
-            file, language = form.get("file"), form.get("language", "")
-            if not isinstance(file, UploadFile):
-                raise Invalid("file_missing", "Send the recording as a form field named `file`.")
-            if not isinstance(language, str) or not re.fullmatch("([a-z]{2})?", language):
-                raise Invalid("bad_language", "Write `language` as two letters, such as `it`, or leave it out.")
-            # A recording with no picture is often labelled as video all the same.
-            kind = (file.content_type or "")[:100].replace("video/", "audio/")
-            return TranscribeRequest(audio=await file.read(), content_type=kind, language=language)
-    except HTTPException as error:
-        if error.status_code == 413:
-            raise TooLarge("audio_too_large", "A recording can be at most 25 MB.") from None
-        raise
+    _check_size(int(request.headers.get("content-length", 0)) - _FORM_BYTES)
+    async with request.form(max_files=1, max_fields=4) as form:
+        file, language = form.get("file"), form.get("language", "")
+        if not isinstance(file, UploadFile):
+            raise Invalid("file_missing", "Send the recording as a form field named `file`.")
+        if not isinstance(language, str) or not re.fullmatch("([a-z]{2})?", language):
+            raise Invalid("bad_language", "Write `language` as two letters, such as `it`, or leave it out.")
+        _check_size(file.size or 0)
+        # A recording with no picture is often labelled as video all the same.
+        kind = (file.content_type or "")[:100].replace("video/", "audio/")
+        return TranscribeRequest(audio=await file.read(), content_type=kind, language=language)
+
+
+def _check_size(size: int) -> None:
+    if size > _LARGEST_AUDIO:
+        raise TooLarge("audio_too_large", "A recording can be at most 25 MB.")

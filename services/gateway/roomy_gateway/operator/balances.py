@@ -4,10 +4,11 @@ from datetime import datetime
 from typing import Annotated
 
 from fastapi import APIRouter, Query
+from sqlalchemy import func
 
-from roomy_core import ledger
 from roomy_core.db import select
 from roomy_core.tables.accounts import workspaces
+from roomy_core.tables.ledger import all_credit_lots
 from roomy_core.tables.schema import now
 from roomy_gateway.accounts.operators import Search
 from roomy_gateway.deps import Operator
@@ -29,12 +30,12 @@ async def list_balances(
 ) -> Page[WorkspaceBalance]:
     """Oldest workspace first. `q` is part of a name, or an id."""
     matches = workspaces.c.name.icontains(q, autoescape=True) | (workspaces.c.id == q)
-    found = select(workspaces).where(matches, workspaces.c.id > cursor).order_by(workspaces.c.id).limit(limit + 1)
+    lots = all_credit_lots.c
+    usable = lots.usable_until.is_(None) | (lots.usable_until > now())
+    balance = select(all_credit_lots, func.coalesce(func.sum(lots.remaining), 0)).where(
+        lots.workspace_id == workspaces.c.id, usable
+    )
+    found = select(workspaces, workspaces, balance.scalar_subquery().label("balance"))
     async with caller.read() as tx:
-        rows = await tx.all(found)
-    items = []
-    for row in rows:
-        async with caller.gateway.db.read(row.id) as tx:
-            balance = sum(lot.remaining for lot in await tx.all(ledger.USABLE, at=now()))
-        items.append(WorkspaceBalance(id=row.id, name=row.name, created_at=row.created_at, balance=balance))
-    return page(items, limit, lambda workspace: workspace.id)
+        rows = await tx.all(found.where(matches, workspaces.c.id > cursor).order_by(workspaces.c.id).limit(limit + 1))
+    return page([WorkspaceBalance.model_validate(row) for row in rows], limit, lambda workspace: workspace.id)

@@ -1,0 +1,48 @@
+import { formatNumber, plural, strings } from "@/i18n";
+
+export const t = strings({
+  en: {
+    credits: "Credits",
+    count: (amount: number) => plural(amount, "credit", "credits"),
+    lead: "Credits are set aside when work starts, and charged when its result is saved. If it fails, they come back.",
+    held: (amount: number) => `${formatNumber(amount)} more set aside for work in progress`,
+    empty: "You can still read, write and export. Whoever runs this Roomy can add credits.",
+    lots: "Spent in this order",
+    left: (remaining: number, granted: number) => `${formatNumber(remaining)} left of ${formatNumber(granted)}`,
+    until: (date: string) => `Until ${date}`,
+    forEver: "Never expire",
+    prices: "Prices",
+    perWords: (amount: string) => `, plus ${amount} per 1,000 words`,
+    actions: {
+      chat: "A question in Chat",
+      editorial: "An Assistant’s operation",
+      extraction: "Reading for the World",
+      review: "A Senior Editor’s review",
+    } as Record<string, string>,
+    history: "History",
+    noHistory: "Nothing yet.",
+    kinds: { grant: "Added", hold: "Set aside", charge: "Charged", refund: "Returned", expiry: "Expired" },
+  },
+  it: {
+    credits: "Crediti",
+    count: (amount) => plural(amount, "credito", "crediti"),
+    lead: "I crediti sono messi da parte quando un lavoro comincia, e addebitati quando il risultato è salvato. Se fallisce, tornano a te.",
+    held: (amount) => `Altri ${formatNumber(amount)} messi da parte per i lavori in corso`,
+    empty: "Puoi ancora leggere, scrivere ed esportare. Chi gestisce questo Roomy può aggiungere crediti.",
+    lots: "Si spendono in quest’ordine",
+    left: (remaining, granted) => `${formatNumber(remaining)} su ${formatNumber(granted)}`,
+    until: (date) => `Fino al ${date}`,
+    forEver: "Non scadono",
+    prices: "Prezzi",
+    perWords: (amount) => `, più ${amount} ogni 1000 parole`,
+    actions: {
+      chat: "Una domanda in Chat",
+      editorial: "Un’operazione dell’Assistente",
+      extraction: "Una lettura per il Mondo",
+      review: "Una revisione del Senior Editor",
+    },
+    history: "Movimenti",
+    noHistory: "Ancora nulla.",
+    kinds: { grant: "Aggiunti", hold: "Messi da parte", charge: "Addebitati", refund: "Restituiti", expiry: "Scaduti" },
+  },
+});

@@ -1,0 +1,3 @@
+from tests.support.operating import install, spare
+
+__all__ = ["install", "spare"]
