@@ -9,6 +9,7 @@ from contextlib import AsyncExitStack
 from roomy_core import ledger
 from tests.chaos import audit
 from tests.chaos.traffic import Traffic, script
+from tests.support.author import eventually
 from tests.support.chat import NOVEL
 from tests.support.provider import ScriptedProvider
 from tests.support.servers import create_database
@@ -91,8 +92,15 @@ class Storm:
 
     async def _restart(self, name):
         await asyncio.to_thread(self._servers[name].stop)
+        if name == "rabbitmq":
+            await eventually(self._direct_answer_since(len(self.traffic.turns)), 120)
         await asyncio.sleep(1)
         await asyncio.to_thread(self._servers[name].start)
+
+    def _direct_answer_since(self, first):
+        """Direct answers must go on while the broker is down."""
+        turns = self.traffic.turns
+        return lambda: any(not t.specialists and t.seen.ended and t.seen.outcome == "success" for t in turns[first:])
 
     async def _roll(self, name):
         for process in self.stack.processes[name]:

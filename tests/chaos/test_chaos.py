@@ -1,11 +1,8 @@
 """Short storms, with short leases. `make chaos` runs the long one."""
 
-import asyncio
-
 import pytest
 
 from tests.chaos.storm import EVERY_FAULT, Storm
-from tests.support.chat import NOVEL
 from tests.support.servers import LocalPostgres, LocalRabbit
 from tests.support.stack import SERVICES
 
@@ -30,22 +27,12 @@ async def test_rollouts_fail_no_turn_and_faults_break_no_promise(tmp_path, serve
         assert rolled["completed"] == rolled["not stopped"] > 0
         assert rolled["opinions"].keys() == {"completed"}
 
-        stormed = await storm.blow([fault for fault in EVERY_FAULT if fault != ("restart", "rabbitmq")], authors=8)
+        stormed = await storm.blow(EVERY_FAULT, authors=8)
         assert stormed["completed"] >= 0.99 * stormed["not stopped"]
 
-        await asyncio.to_thread(servers[1].stop)
-        try:
-            async with await storm.stack.author(operator=True) as author:
-                await author.post(f"/operator/workspaces/{author.workspace_id}/credits", json={"amount": 1})
-                chat = await author.new_chat(novel := await author.import_novel(NOVEL))
-                assert (await chat.ask("Question 0 for 0 specialists?")).outcome == "success"
-                await author.delete(f"/novels/{novel['id']}")
-        finally:
-            await asyncio.to_thread(servers[1].start)
-        # The services find the broker again by themselves.
-        await asyncio.sleep(2)
-        recovered = await storm.blow([("kill", "specialist-worker")], authors=8)
-        assert recovered["opinions"]["completed"] > stormed["opinions"]["completed"]
+        # The services have found the broker again by themselves.
+        after = await storm.blow([("kill", "specialist-worker")], authors=8)
+        assert after["opinions"]["completed"] > stormed["opinions"]["completed"]
 
 
 async def test_the_audit_fails_without_fencing(tmp_path, servers):
