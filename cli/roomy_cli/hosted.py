@@ -1,12 +1,24 @@
 """One service of a hosted Roomy: what `roomy serve` runs."""
 
+import asyncio
+import gc
 import logging
-from collections.abc import AsyncIterator
+import time
+from collections.abc import AsyncIterator, Coroutine
 from contextlib import AsyncExitStack, asynccontextmanager
 from importlib import import_module
+from typing import Any
+
+from pydantic import Field
 
 from roomy_cli.logs import JsonLines, log_to_stderr
+from roomy_cli.probes import Probes
 from roomy_cli.process import ProcessSettings, database, queue, require_port
+from roomy_cli.retention import keep_calls_for
+from roomy_cli.vitals import watch_database, watch_process
+from roomy_core.bus import finish
+from roomy_core.db import Database
+from roomy_core.errors import Unavailable
 from roomy_core.migrations import require_schema
 
 log = logging.getLogger(__name__)
@@ -18,22 +30,77 @@ _SERVICES = {
     "specialist-worker": ("roomy_worker", "WorkerSettings", True),
     "llm-router": ("roomy_router", "RouterSettings", False),
 }
+_RETRY_SECONDS = 1
+
+
+class HostedSettings(ProcessSettings):
+    # Any free port by default, so that services and their replicas can share a machine.
+    metrics_port: int = Field(0, ge=0, le=65535)
+    # Unset, it is the service's own `host`.
+    metrics_host: str | None = None
+    start_wait_seconds: float = Field(0, ge=0)
+    call_retention_days: int = Field(90, ge=0, le=36500)
 
 
 @asynccontextmanager
 async def hosted(name: str) -> AsyncIterator[None]:
     package, settings_class, uses_queue = _SERVICES[name]
-    process = ProcessSettings()
+    process = HostedSettings()
     process.require("database_url")
     if uses_queue:
         process.require("amqp_url")
     settings = getattr(import_module(f"{package}.settings"), settings_class)()
     log_to_stderr(JsonLines(name), process.log_level or "INFO")
-    require_port(settings.host, settings.port, "Check ROOMY_HOST and ROOMY_PORT.")
+    private = process.metrics_host or settings.host, process.metrics_port
+    require_port(*private, "Check ROOMY_METRICS_HOST and ROOMY_METRICS_PORT.")
+    probes = Probes()
     async with AsyncExitStack() as stack:
-        db = await stack.enter_async_context(database(process))
-        await require_schema(db)
-        bus = [await stack.enter_async_context(queue(process))] if uses_queue else []
-        port = await stack.enter_async_context(import_module(f"{package}.service").running(settings, db, *bus))
-        log.info("ready%s", f" on port {port}" if port else "")
+        enter = stack.enter_async_context
+        await enter(probes.listening(*private))
+        require_port(settings.host, settings.port, "Check ROOMY_HOST and ROOMY_PORT.")
+        db = await enter(_migrated_database(process))
+        bus = [await enter(queue(process))] if uses_queue else []
+        service = import_module(f"{package}.service")
+        await enter(_meanwhile(watch_process()))
+        await enter(_meanwhile(watch_database(db)))
+        if name == "llm-router" and process.call_retention_days:
+            await enter(_meanwhile(keep_calls_for(db, process.call_retention_days)))
+        port = await enter(service.running(settings, db, *bus))
+        probes.ready = True
+        log.info("ready; metrics on port %d%s", probes.port, f", service on port {port}" if port else "")
+        try:
+            yield
+        finally:
+            probes.ready = False
+
+
+@asynccontextmanager
+async def _migrated_database(process: HostedSettings) -> AsyncIterator[Database]:
+    """A new release's pods start beside its migration, and wait for it."""
+    deadline = time.monotonic() + process.start_wait_seconds
+    reported = None
+    async with AsyncExitStack() as stack:
+        while True:
+            try:
+                db = await stack.enter_async_context(database(process))
+                await require_schema(db)
+                break
+            except Unavailable as error:
+                if time.monotonic() >= deadline:
+                    raise
+                if error.code != reported:
+                    log.warning("waiting to start: %s", error)
+                reported = error.code
+            await stack.aclose()
+            gc.collect()  # It is off until the service has started.
+            await asyncio.sleep(_RETRY_SECONDS)
+        yield db
+
+
+@asynccontextmanager
+async def _meanwhile(work: Coroutine[Any, Any, None]) -> AsyncIterator[None]:
+    task = asyncio.create_task(work)
+    try:
         yield
+    finally:
+        await finish({task}, 0)

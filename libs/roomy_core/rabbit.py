@@ -9,6 +9,7 @@ from typing import get_args
 
 import aio_pika
 from aio_pika.abc import AbstractChannel, AbstractConnection, AbstractIncomingMessage, AbstractQueue
+from prometheus_client import Counter, Gauge
 from pydantic import ValidationError
 
 from roomy_core.bus import JobHandler, JobMessage, Lane, Notice, finish
@@ -20,16 +21,39 @@ log = logging.getLogger(__name__)
 DEAD_LETTERS = "roomy.dead"
 _PUBLISH_SECONDS = 5
 _RECONNECT_SECONDS = 0.5
+_DEPTH_SECONDS = 10
+
+_CONNECTED = Gauge("roomy_broker_connected", "1 while this connection to RabbitMQ is in use", ["link"])
+_DEPTH = Gauge("roomy_queue_messages", "Messages that wait in a queue; every replica reports the same", ["queue"])
+_IN_HAND = Gauge("roomy_jobs_in_hand", "Jobs that this worker is running", ["lane"])
+_SLOTS = Gauge("roomy_job_slots", "Jobs that this worker can run at once", ["lane"])
+_REJECTED = Counter("roomy_jobs_rejected", "Deliveries that were unreadable, or whose handler crashed")
 
 
 def queue_name(lane: Lane) -> str:
     return f"roomy.jobs.{lane}"
 
 
-async def _declare(channel: AbstractChannel, lane: Lane) -> AbstractQueue:
-    await channel.declare_queue(
-        DEAD_LETTERS, durable=True, arguments={"x-queue-type": "quorum", "x-max-length": 10_000}
+def stored_message(job: JobMessage) -> aio_pika.Message:
+    return aio_pika.Message(
+        job.model_dump_json().encode(),
+        content_type="application/json",
+        delivery_mode=aio_pika.DeliveryMode.PERSISTENT,
+        message_id=new_id(),
     )
+
+
+async def declare_dead_letters(channel: AbstractChannel) -> AbstractQueue:
+    # Listing a letter counts as a delivery, and RabbitMQ 4 would drop it after twenty.
+    return await channel.declare_queue(
+        DEAD_LETTERS,
+        durable=True,
+        arguments={"x-queue-type": "quorum", "x-max-length": 10_000, "x-delivery-limit": 1_000_000},
+    )
+
+
+async def _declare(channel: AbstractChannel, lane: Lane) -> AbstractQueue:
+    await declare_dead_letters(channel)
     # Each of these has a different default in RabbitMQ 3 and 4.
     return await channel.declare_queue(
         queue_name(lane),
@@ -56,16 +80,10 @@ class RabbitBus:
 
     async def publish(self, lane: Lane, job: JobMessage) -> None:
         self._start_publisher()
-        message = aio_pika.Message(
-            job.model_dump_json().encode(),
-            content_type="application/json",
-            delivery_mode=aio_pika.DeliveryMode.PERSISTENT,
-            message_id=new_id(),
-        )
         try:
             async with asyncio.timeout(_PUBLISH_SECONDS):
                 await self._can_publish.wait()
-                await _uncancelled(self._jobs.default_exchange.publish(message, queue_name(lane)))
+                await _uncancelled(self._jobs.default_exchange.publish(stored_message(job), queue_name(lane)))
         except Exception as error:
             raise Unavailable("broker_unavailable", "RabbitMQ did not confirm the job.") from error
 
@@ -83,10 +101,13 @@ class RabbitBus:
         free = {lane: asyncio.Semaphore(count) for lane, count in slots.items()}
         subscriptions: dict[Lane, tuple[AbstractQueue, str]] = {}
         draining = False
+        for lane, count in slots.items():
+            _SLOTS.labels(lane).set(count)
+            _IN_HAND.labels(lane)
 
         async def on_message(lane: Lane, message: AbstractIncomingMessage) -> None:
             # The job gets its own task, because aio-pika cancels this one when the channel closes.
-            task = asyncio.create_task(_handle(message, handler, free[lane]))
+            task = asyncio.create_task(_handle(message, handler, lane, free[lane]))
             in_hand.add(task)
             task.add_done_callback(in_hand.discard)
 
@@ -97,10 +118,10 @@ class RabbitBus:
                 queue = await _declare(channel, lane)
                 if not draining:
                     subscriptions[lane] = queue, await queue.consume(partial(on_message, lane))
-            await _until_lost(channel)
+            await _until_lost("jobs", channel)
 
         self._start_publisher()
-        link = asyncio.create_task(self._stay_connected(subscribe))
+        link = asyncio.create_task(self._stay_connected("jobs", subscribe))
         try:
             yield
         finally:
@@ -121,10 +142,10 @@ class RabbitBus:
             channel = await connection.channel(publisher_confirms=False)
             queue = await channel.declare_queue(inbox, exclusive=True, arguments={"x-max-length": 10_000})
             await queue.consume(on_message, no_ack=True)
-            await _until_lost(channel)
+            await _until_lost("notices", channel)
 
         self._start_publisher()
-        link = asyncio.create_task(self._stay_connected(subscribe))
+        link = asyncio.create_task(self._stay_connected("notices", subscribe))
         try:
             yield
         finally:
@@ -136,24 +157,29 @@ class RabbitBus:
 
     def _start_publisher(self) -> None:
         # On its own connection, because a broker's alarm blocks those that publish, acknowledgements included.
-        self._publisher = self._publisher or asyncio.create_task(self._stay_connected(self._open_for_publishing))
+        if not self._publisher:
+            self._publisher = asyncio.create_task(self._stay_connected("publisher", self._open_for_publishing))
 
     async def _open_for_publishing(self, connection: AbstractConnection) -> None:
         self._jobs = await connection.channel(on_return_raises=True)
         self._notices = await connection.channel(publisher_confirms=False)
+        depths = await connection.channel(publisher_confirms=False)
         for lane in get_args(Lane):
             await _declare(self._jobs, lane)
         self._can_publish.set()
+        counting = asyncio.create_task(_count_messages(depths))
         try:
-            await _until_lost(self._jobs, self._notices)
+            await _until_lost("publisher", self._jobs, self._notices, depths)
         finally:
             self._can_publish.clear()
+            await finish({counting}, 0)
 
-    async def _stay_connected(self, use: Callable[[AbstractConnection], Awaitable[None]]) -> None:
+    async def _stay_connected(self, link: str, use: Callable[[AbstractConnection], Awaitable[None]]) -> None:
         async def session() -> None:
             async with await aio_pika.connect(self._url, timeout=5, heartbeat=15) as connection:
                 await use(connection)
 
+        _CONNECTED.labels(link)
         complained = False
         while True:
             try:
@@ -166,17 +192,20 @@ class RabbitBus:
             await asyncio.sleep(_RECONNECT_SECONDS)
 
 
-async def _handle(message: AbstractIncomingMessage, handler: JobHandler, free: asyncio.Semaphore) -> None:
+async def _handle(message: AbstractIncomingMessage, handler: JobHandler, lane: Lane, free: asyncio.Semaphore) -> None:
     try:
         job = JobMessage.model_validate_json(message.body)
     except ValidationError:
+        _REJECTED.inc()
         log.error("an unreadable job went to %s", DEAD_LETTERS)
         settle = message.reject(requeue=False)
     else:
         try:
             async with free:
-                await handler(job)
+                with _IN_HAND.labels(lane).track_inprogress():
+                    await handler(job)
         except Exception:
+            _REJECTED.inc()
             log.exception("job %s failed and goes back to its queue", job.job_id)
             await asyncio.sleep(1)
             settle = message.reject(requeue=True)
@@ -187,14 +216,24 @@ async def _handle(message: AbstractIncomingMessage, handler: JobHandler, free: a
         await _uncancelled(settle)
 
 
-async def _until_lost(*channels: AbstractChannel) -> None:
+async def _count_messages(channel: AbstractChannel) -> None:
+    """If a queue is missing the broker closes the channel, and the next connection declares it again."""
+    while True:
+        for name in (*map(queue_name, get_args(Lane)), DEAD_LETTERS):
+            queue = await channel.declare_queue(name, passive=True)
+            _DEPTH.labels(name).set(queue.declaration_result.message_count or 0)
+        await asyncio.sleep(_DEPTH_SECONDS)
+
+
+async def _until_lost(link: str, *channels: AbstractChannel) -> None:
     """Returns when a channel closes, or the broker cancels a consumer because its queue was deleted."""
     lost = asyncio.Event()
     for channel in channels:
         channel.close_callbacks.add(lambda *_: lost.set())
         underlay = await channel.get_underlay_channel()
         underlay.on_consumer_cancel_callbacks.add(lambda *_: lost.set())
-    await lost.wait()
+    with _CONNECTED.labels(link).track_inprogress():
+        await lost.wait()
 
 
 async def _uncancelled(operation: Awaitable[object]) -> None:
