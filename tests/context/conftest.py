@@ -27,11 +27,6 @@ class Desk(World):
     async def search(self, q, **params):
         return (await self.read("/search", q=q, **params))["items"]
 
-    async def rewrite(self, scene_id, text):
-        base = (await self.read(f"/scenes/{scene_id}"))["version_id"]
-        paragraphs = [{"spans": [{"text": text}]}]
-        await self.call("PUT", f"/scenes/{scene_id}/text", 200, base_version_id=base, paragraphs=paragraphs)
-
     async def summarise(self, summaries):
         async with self.db.write(self.author.workspace_id) as tx:
             for chapter_id, summary in summaries.items():

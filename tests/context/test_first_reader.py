@@ -5,6 +5,7 @@ import re
 import pytest
 
 from tests.support.author import expect
+from tests.support.world import reader, reading
 
 QUESTIONS = (
     "Who is Marta? Give her full profile and history, and the other characters.",
@@ -94,3 +95,15 @@ async def test_a_reader_whose_chapter_is_gone_has_read_nothing(desk):
     novel = await desk("zqfirst", "zqsecond")
     expect(await novel.author.delete(f"{novel.path}/chapters/{novel.chapters[0]}"), 200)
     assert leaks(await novel.prompt("Chapter 1?", as_of_chapter_id=novel.chapters[0])) == []
+
+
+async def test_a_revelation_that_a_rewrite_moved_later_is_no_longer_known(desk, provider):
+    novel = await desk("Marta hid the zqpoison in the well.", "Marta slept.")
+    provider.script = reader({"hid": reading(summary="She hides zqpoison."), "slept": reading(summary="She sleeps.")})
+    await novel.extract()
+    await novel.add("Marta", {"text": "Is a zqpoisoner.", "quote": "hid the zqpoison"})
+    as_of = {"as_of_chapter_id": novel.chapters[0]}
+    assert leaks(await novel.prompt("Marta?", **as_of)) == ["zqpoison", "zqpoison", "zqpoisoner"]
+    await novel.rewrite(novel.scenes[0], "Marta drew water from the well.")
+    assert leaks(await novel.prompt("Marta?", **as_of)) == []
+    assert leaks(await novel.prompt("Marta?")) == ["zqpoison", "zqpoisoner"]

@@ -4,7 +4,7 @@ import json
 import pytest
 
 from benchmarks.recall import read_set, search_all
-from roomy_orchestrator.context import Library
+from roomy_orchestrator.context import Inquiry, Library, build_context
 from tests.support.author import expect
 
 
@@ -89,10 +89,17 @@ async def test_recall_on_a_real_novel(author, test_data):
     assert sum(bool(each.scenes & set(found[:5])) for each, found in zip(questions, rankings, strict=True)) >= 34
 
 
-async def test_every_alias_of_a_real_cast_brings_its_entity(desk, test_data):
-    novel = await desk(file=test_data / "novels/the-invisible-man.txt")
-    cast = json.loads((test_data / "casts/the-invisible-man.json").read_text())
-    for entity in [await novel.add(each["name"], aliases=each["aliases"]) for each in cast]:
-        for name in (entity["name"], *entity["aliases"]):
-            reading = (await novel.context(f"What does {name.lower()} want?")).reading
-            assert entity["id"] in [each["id"] for each in reading["entities"]], name
+@pytest.mark.parametrize("dialect", ["sqlite"], indirect=True)
+async def test_every_alias_of_every_real_cast_brings_its_entity(desk, test_data):
+    casts = sorted((test_data / "casts").glob("*.json"))
+    assert casts
+    for path in casts:
+        # Only a novel too long to be sent whole makes the entities compete for room.
+        novel = await desk("One.", padding=700)
+        await novel.import_list(path.read_bytes(), path.name)
+        book = await novel.book()
+        for entity in json.loads(path.read_text()):
+            for name in (entity["name"], *entity["aliases"]):
+                for question in (f"What does {name.lower()} want?", f"Parlami di {name}."):
+                    reading = (await build_context(book, Inquiry(question, (), 32_000))).reading
+                    assert entity["name"] in [each["name"] for each in reading["entities"]], (path.name, question)

@@ -14,7 +14,7 @@ from roomy_orchestrator.context.focus import Focus, find_focus
 from roomy_orchestrator.context.history import MESSAGE_TOKENS, alternating, tokens_of, trimmed
 from roomy_orchestrator.context.inquiry import Context, Inquiry, Sources, Turn
 from roomy_orchestrator.context.markup import TAG_TOKENS, Omitted, heading, joined, section, shortened, sources_of
-from roomy_orchestrator.context.novel import NovelPart, novel_part, rules, summary_of
+from roomy_orchestrator.context.novel import NovelPart, novel_part, rules
 from roomy_orchestrator.context.profiles import Profiles, concerned
 from roomy_orchestrator.context.retrieval import Search
 from roomy_orchestrator.context.shares import BRIEF_RULES_BELOW, divide
@@ -86,7 +86,7 @@ def _bearings(view: View, novel: NovelPart, focus: Focus, room: int) -> str:
         passages = focus.scene.passages if focus.scene else range(0)
         ends = (f"[{view.manuscript.passage(number).marker}]" for number in (*passages[:1], *passages[-1:]))
         return section("open_scene", shortened(" … ".join(ends), room - TAG_TOKENS))
-    stored = [] if novel.full_summaries else [(chapter, summary_of(view, chapter)) for chapter in focus.chapters]
+    stored = [] if novel.full_summaries else [(chapter, view.summary(chapter)) for chapter in focus.chapters]
     text = "\n".join(f"## {heading(chapter)}\n{summary}" for chapter, summary in stored if summary)
     return section("summaries", shortened(text, room - TAG_TOKENS))
 

@@ -3,12 +3,13 @@
 import asyncio
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, compress
 from typing import Literal
 
 from roomy_core.grounding import Citation
 from roomy_core.names import UNSPACED
 from roomy_core.quotes import Quotable, Quote
+from roomy_orchestrator.context import wording
 from roomy_orchestrator.context.book import Book
 from roomy_orchestrator.context.inquiry import Sources
 from roomy_orchestrator.context.manuscript import Passage, Placed
@@ -20,19 +21,13 @@ _MARKER_NEXT = re.compile(rf"[\W_]{{0,5}}{_MARKERS.pattern}")
 _QUOTED = re.compile(
     r'"([^"\n]{1,3000})"|“([^“”]{1,3000})”|«([^«»]{1,3000})»|„([^„“”]{1,3000})[“”]|「([^「」]{1,3000})」'
     r"|(?<!\w)‘([^‘\n]{1,3000}?)’(?!\w)|(?<![\w'])'(?=[^\W\d])((?:[^'\n]|(?<=\w)'(?=\w)){1,3000})(?<! po)'(?!\w)"
-    r'|^> ?([^"“«\s>][^\n]*)',
+    r'|<<([^<>]{1,3000})>>|^> ?([^"“«\s>][^\n]*)',
     re.MULTILINE,
 )
 _INSERTION = re.compile(r"\[[^\[\]]{1,30}\]")
 _WORD = re.compile(f"[{UNSPACED}]{{1,2}}|\\w+")
-# The sentence offers wording of the model's own.
-_SUGGESTION = re.compile(
-    r"\b(you (could|might|can|may)|could (say|read|be|become)|try|suggest(ion|ed)?(?! that)|perhaps|maybe|consider"
-    r"|rewrit\w+|rephras\w+|alternative\w*|how about|what about|something like|titles?|replace\w* .* with"
-    r"|potre(sti|bbe|mmo)|puoi|prova|sugger(isco|irei|imento)|propo(ngo|rrei|sta)|magari|riscri\w+|riformul\w+"
-    r"|alternativa|qualcosa come|titol[oi]|sostitui\w+ .* con)\b",
-    re.IGNORECASE,
-)
+# «…» [2.1] ("…"): the second translates the first.
+_GLOSS = re.compile(rf"[\"”»’'*_]+\s?(?:{_MARKERS.pattern})?\s?\((?:[^()\"“«‘\n]{{0,20}} )?[*_]*[\"“«‘']")
 _SENTENCE_END = re.compile(r"[.!?]\s+|(?<!:)(?<!:\n)\n")
 _FEWEST_WORDS = 3
 _MOST_QUOTATIONS = 100
@@ -54,7 +49,8 @@ async def check_answer(
     citations += (
         _citation("quotation", *span, passage) for span, passage in zip(quoted, found, strict=True) if passage
     )
-    if absent := [span for span, passage in zip(quoted, found, strict=True) if not passage]:
+    glosses = {gloss.end() for _, end in compress(quoted, found) if (gloss := _GLOSS.match(answer, end))}
+    if absent := [span for span, passage in zip(quoted, found, strict=True) if not passage and span[0] not in glosses]:
         invented = await asyncio.to_thread(_attributed, view, answer, absent, question)
         citations += (_citation("quotation", *span, None) for span in invented)
     return sorted(citations, key=lambda each: each["answer_start"])
@@ -108,15 +104,20 @@ def _quoted_spans(answer: str) -> Iterator[tuple[int, int]]:
 
 def _attributed(view: View, answer: str, absent: Sequence[tuple[int, int]], question: str) -> list[tuple[int, int]]:
     """Of quotations that are not in the text, those presented as if they were."""
-    others = [question, view.manuscript.title, view.synopsis, view.style_notes]
+    others = [view.manuscript.title, view.synopsis, view.style_notes]
     others += (f"{chapter.titles}\n{chapter.outline.summary or ''}" for chapter in view.chapters)
     for entity_id in {each for mention in view.matcher.in_question(answer) for each in mention.entity_ids}:
         others += (*view.entities[entity_id].names, *(fact.text for fact in view.facts(entity_id)))
-    elsewhere = Quotable("\n".join(others))
+    notes, asked = Quotable("\n".join(others)), Quotable(question)
     attributed = []
     for start, end in absent:
-        lead_in = _SENTENCE_END.split(answer[max(0, start - 200) : start].rstrip("\"“«‘' >\n"))[-1]
-        if _MARKER_NEXT.match(answer, end) or not (_SUGGESTION.search(lead_in) or elsewhere.find(answer[start:end])):
+        lead_in = _SENTENCE_END.split(answer[max(0, start - 200) : start].rstrip("\"“«‘' <>\n"))[-1]
+        quote = Quote(answer[start:end])
+        # To agree that the book holds a line which the author misremembers is the likeliest way to invent one.
+        excused = notes.find(quote) or (
+            not wording.reports_the_text(lead_in) and (wording.offers_wording(lead_in) or asked.find(quote))
+        )
+        if _MARKER_NEXT.match(answer, end) or not excused:
             attributed.append((start, end))
     return attributed
 

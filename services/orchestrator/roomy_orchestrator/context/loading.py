@@ -8,6 +8,7 @@ from sqlalchemy import BindParameter, Executable, bindparam
 from roomy_core.db import Database, Row, Tx, select
 from roomy_core.errors import NotFound
 from roomy_core.manuscript import OutlineChapter, read_outline
+from roomy_core.summaries import read_sources
 from roomy_core.tables.manuscript import novels, scenes
 from roomy_core.tables.world import entities, facts
 from roomy_orchestrator.context.book import Book, Revisions
@@ -45,6 +46,7 @@ async def load(db: Database, workspace_id: str, novel_id: str, before: Book | No
         manuscript = before.manuscript if before and before.revisions[0] == novel.revision else None
         world = before.world if before and before.revisions[1] == novel.world_revision else None
         outline = [] if manuscript else await read_outline(tx, novel_id)
+        sources = await read_sources(tx, novel_id) if any(chapter.summary for chapter in outline) else {}
         kept = _unchanged(outline, before)
         changed = [row.id for row in _readable(outline) if row.id not in kept]
         texts = {row.id: row.text async for rows in _in_batches(tx, _TEXTS, changed) for row in rows}
@@ -57,7 +59,7 @@ async def load(db: Database, workspace_id: str, novel_id: str, before: Book | No
         new = {row.id: Scene(row, texts[row.id], lexicon) for row in _readable(outline) if row.id in texts}
         return Book(
             (novel.revision, novel.world_revision),
-            manuscript or Manuscript(novel, outline, kept | new, lexicon),
+            manuscript or Manuscript(novel, outline, kept | new, lexicon, sources),
             world or World(cast, known, before.world if before else None),
         )
 

@@ -11,6 +11,7 @@ from roomy_core.grounding import Place, ReadPassage, Reason
 from roomy_core.manuscript import OutlineChapter
 from roomy_core.names import Form
 from roomy_core.quotes import Quotable
+from roomy_core.summaries import needs_summary
 from roomy_orchestrator.search.lexicon import Lexicon
 from roomy_orchestrator.search.passages import cut
 
@@ -88,7 +89,12 @@ class Placed:
 
 class Manuscript:
     def __init__(
-        self, novel: Row, outline: Sequence[OutlineChapter], scenes: Mapping[str, Scene], lexicon: Lexicon
+        self,
+        novel: Row,
+        outline: Sequence[OutlineChapter],
+        scenes: Mapping[str, Scene],
+        lexicon: Lexicon,
+        summary_sources: Mapping[str, Row],
     ) -> None:
         # Imported here, and so off the event loop, because numpy would slow every start.
         from roomy_orchestrator.search.index import Index, Postings
@@ -101,6 +107,10 @@ class Manuscript:
             each: at for at, chapter in enumerate(outline) for each in (chapter.id, *(row.id for row in chapter.scenes))
         }
         """For any chapter or scene, `matter` too, the position of the chapter."""
+        self.outdated = {
+            each.id for each in outline if each.summary and needs_summary(each, summary_sources.get(each.id))
+        }
+        """The chapters that have changed since a model summarised them."""
         self.chapters: list[Chapter] = []
         """All but `matter`."""
         self.placed: dict[str, Placed] = {}

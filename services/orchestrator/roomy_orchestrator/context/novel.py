@@ -111,7 +111,7 @@ def _pinned(view: View, room: int, part: NovelPart) -> str:
 
 def _outline(view: View, room: int, part: NovelPart) -> str:
     titles = _titles(view.chapters)
-    summaries = [summary_of(view, chapter) for chapter in view.chapters]
+    summaries = [view.summary(chapter) for chapter in view.chapters]
     stored = sum(map(bool, summaries))
     room -= sum(estimate_tokens(title) + 1 for title in titles)
     if room < 0:
@@ -125,11 +125,6 @@ def _outline(view: View, room: int, part: NovelPart) -> str:
     part.omitted["summaries"] = sum(short != summary for short, summary in zip(kept, summaries, strict=True))
     part.full_summaries = not part.omitted["summaries"]
     return "\n".join(f"{title}\n{summary}" if summary else title for title, summary in zip(titles, kept, strict=True))
-
-
-def summary_of(view: View, chapter: Chapter) -> str:
-    summary = chapter.outline.summary or ""
-    return summary if view.may_say(summary) else ""
 
 
 def _titles(chapters: list[Chapter]) -> list[str]:

@@ -8,7 +8,7 @@ from typing import Any
 from cachetools import LRUCache
 
 from roomy_core.names import Form, NameMatcher, name_parts
-from roomy_orchestrator.context.manuscript import Manuscript, Passage, Placed, Scene
+from roomy_orchestrator.context.manuscript import Chapter, Manuscript, Passage, Placed, Scene
 from roomy_orchestrator.context.world import Entity, Fact, World
 
 
@@ -67,8 +67,8 @@ class View:
     def knows(self, fact: Fact) -> bool:
         return True
 
-    def may_say(self, text: str) -> bool:
-        return True
+    def summary(self, chapter: Chapter) -> str:
+        return chapter.outline.summary or ""
 
 
 class FirstReader(View):
@@ -104,12 +104,19 @@ class FirstReader(View):
                 bool(ties)
                 and all(map(self._reached, ties))
                 and not fact.planned
+                # A rewrite may have moved the revelation later.
+                and not fact.evidence_lost
                 and all(each in self.entities for each in (fact.entity_id, fact.related_entity_id) if each)
-                and self.may_say(fact.text)
+                and self._may_say(fact.text)
             )
         return self._known[fact.id]
 
-    def may_say(self, text: str) -> bool:
+    def summary(self, chapter: Chapter) -> str:
+        # A model's summary of an earlier text may tell what the author has since moved to a later chapter.
+        text = "" if chapter.outline.id in self.manuscript.outdated else super().summary(chapter)
+        return text if self._may_say(text) else ""
+
+    def _may_say(self, text: str) -> bool:
         """Whether the text is free of names that the reader has yet to learn."""
         return all(form.text in self._sayable for form in self._world.matcher.forms_in_prose(text, sure=False))
 

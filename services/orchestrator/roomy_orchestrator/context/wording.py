@@ -1,4 +1,4 @@
-"""What the wording of a question asks for, in English or Italian."""
+"""What the wording of a question asks for, and what that of an answer claims, in English or Italian."""
 
 import re
 
@@ -34,6 +34,31 @@ _KINDS = {
     "place": re.compile(r"\b(places|locations|settings|luoghi|ambientazioni)\b", re.IGNORECASE),
     "plot": re.compile(r"\b((sub)?plots?|threads|(sotto)?tram[ae])\b", re.IGNORECASE),
 }
+_OFFER = re.compile(
+    r"\b(you (could|might|can|may)(?! (see|hear|feel|tell|find|notice|recall|remember))|try|suggest(ion|ed)?(?! that)"
+    r"|(could|might|would) (say|read|be|become)|rewrit\w+|rephras\w+|alternative\w*|(how|what) about|something like"
+    r"|titles?|replace\w* .* with|sostitui\w+ .* con|prova (a|con)|sugger(isco|irei|imento)|propo(ngo|rrei|sta)"
+    r"|(potre(sti|bbe|mmo)|puoi)(?! (veder|notar|sentir|ricordar|trovar))|riscri\w+|riformul\w+|alternativa"
+    r"|qualcosa come|titol[oi]|perhaps|maybe|consider|magari)\b|\bprova:",
+    re.IGNORECASE,
+)
+_REPORT = re.compile(
+    r"\b(says|said|writes|wrote|reads|tells|told|asks|replies|replied|answers|thinks|calls|describe[sd]|admits"
+    r"|whispers|(the|her|his) (line|words|sentence|passage)|dice|disse|scrive|scrisse|risponde|rispose|chiede|pensa"
+    r"|esclama|descrive|ammette|si legge|la (frase|battuta)|le (sue )?parole)\b",
+    re.IGNORECASE,
+)
+
+
+def offers_wording(lead_in: str) -> bool:
+    """Whether the words that follow are the model's own suggestion."""
+    return bool(_OFFER.search(lead_in))
+
+
+def reports_the_text(lead_in: str) -> bool:
+    """Whether the words that follow are given as the novel's, with no offer made after saying so."""
+    start = max((offer.end() for offer in _OFFER.finditer(lead_in)), default=0)
+    return bool(_REPORT.search(lead_in, start))
 
 
 def asks_for_history(question: str) -> bool:
