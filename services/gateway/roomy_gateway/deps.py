@@ -17,6 +17,7 @@ from roomy_core.errors import Conflict, Forbidden, NotFound, Unauthenticated
 from roomy_core.rpc import Peer
 from roomy_core.tables.accounts import callers
 from roomy_core.tables.schema import now
+from roomy_gateway.portable.durability import Durability
 from roomy_gateway.runs.orchestrators import Orchestrators
 from roomy_gateway.schemas import refuse_unstorable
 from roomy_gateway.settings import GatewaySettings
@@ -37,6 +38,7 @@ class Gateway:
     db: Database
     orchestrators: Orchestrators
     router: Peer
+    durability: Durability = field(default_factory=Durability)
     writers: WeakValueDictionary[str, asyncio.Semaphore] = field(default_factory=WeakValueDictionary)
 
 

@@ -14,6 +14,7 @@ from roomy_gateway.accounts.bootstrap import ensure_first_owner
 from roomy_gateway.accounts.expiry import sweeping
 from roomy_gateway.app import create_app
 from roomy_gateway.deps import Gateway
+from roomy_gateway.portable.durability import Durability
 from roomy_gateway.runs.orchestrators import Orchestrators
 from roomy_gateway.settings import GatewaySettings
 
@@ -26,12 +27,13 @@ class _Server(uvicorn.Server):
 
 
 @asynccontextmanager
-async def running(settings: GatewaySettings, db: Database) -> AsyncIterator[int]:
+async def running(settings: GatewaySettings, db: Database, durability: Durability | None = None) -> AsyncIterator[int]:
     """Yields the HTTP port once it listens; leaving drains."""
     if settings.bootstrap_token:
         await ensure_first_owner(db, settings.bootstrap_token.get_secret_value())
     async with AsyncExitStack() as stack:
-        gateway = Gateway(settings, db, Orchestrators(settings), Peer("router", settings.router_address, settings))
+        router = Peer("router", settings.router_address, settings)
+        gateway = Gateway(settings, db, Orchestrators(settings), router, durability or Durability())
         stack.push_async_callback(gateway.router.close)
         stack.push_async_callback(gateway.orchestrators.close)
         app = create_app(stack.enter_context(tracing("gateway")))

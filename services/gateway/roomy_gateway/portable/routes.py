@@ -1,3 +1,11 @@
 from fastapi import APIRouter
 
-router = APIRouter(tags=["portable"])
+from roomy_gateway.deps import Caller
+from roomy_gateway.portable.durability import Durability
+
+router = APIRouter(tags=["workspace"])
+
+
+@router.get("/durability")
+async def get_durability(caller: Caller) -> Durability:
+    return caller.gateway.durability

@@ -1,0 +1,1 @@
+"""Snapshots of the SQLite database in an S3-compatible store."""
