@@ -40,6 +40,6 @@ editorial_parts = scoped_table(
     column("position", sa.Integer),
     optional("scene_id", Id),
     optional("version_id", Id),
-    column("segments", Json, list),  # as in roomy_core.revisions
+    column("segments", Json, list),  # as in roomy_core.editorial.diff
     sa.Index(None, "workspace_id", "scene_id"),
 )

@@ -1,0 +1,175 @@
+"""The word-level diff behind a proposed version: its changes, and the text that any choice of them gives."""
+
+from bisect import bisect_left
+from collections.abc import Collection, Hashable, Iterator, Sequence
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from typing_extensions import TypedDict
+
+from roomy_core.editorial.tokens import Token, assemble, tokenise
+from roomy_core.prose import Paragraph
+
+# The best alignment keeps a bit for each pair of words. Past that, the second best needs only time.
+_PAIRS_FOR_THE_BEST = 100_000_000
+_MOST_PAIRS = 4_000_000_000
+_MOST_BETWEEN = 16
+# A change fits an edited scene only if two words on each side of it are untouched too.
+_MARGIN = 4
+
+
+class Segment(TypedDict):
+    """A stretch of a scene. Its first paragraph continues the last of the segment before it."""
+
+    old: list[Paragraph]
+    new: list[Paragraph] | None
+    """Null where nothing changes."""
+
+
+class Gap(NamedTuple):
+    """`old[a:b]` stands where `new[c:d]` does."""
+
+    a: int
+    b: int
+    c: int
+    d: int
+
+
+def compare(old: Sequence[Token], new: Sequence[Token]) -> list[Segment]:
+    segments: list[Segment] = []
+    at = 0
+    for a, b, c, d in _between_words(readable(gaps(old, new), old, new), old, new):
+        if a > at:
+            segments.append({"old": assemble(old[at:a]), "new": None})
+        segments.append({"old": assemble(old[a:b]), "new": assemble(new[c:d])})
+        at = b
+    return [*segments, {"old": assemble(old[at:]), "new": None}] if at < len(old) else segments
+
+
+def count_changes(segments: Sequence[Segment]) -> int:
+    return sum(segment["new"] is not None for segment in segments)
+
+
+def gaps(old: Sequence[Token], new: Sequence[Token]) -> list[Gap]:
+    """Where the two differ. Equal paragraphs are paired first, then equal words; spaces would pair with anything."""
+    edges = [
+        [0, *(at + 1 for at, token in enumerate(side) if token.text[:1] == "\0"), len(side)] for side in (old, new)
+    ]
+    was, now = ([tuple(side[i:j]) for i, j in pairwise(at)] for side, at in zip((old, new), edges, strict=True))
+    found = []
+    for i, j, k, m in _around(_pairs(was, now), Gap(0, len(was), 0, len(now))):
+        block = Gap(edges[0][i], edges[0][j], edges[1][k], edges[1][m])
+        left = [at for at in range(block.a, block.b) if not old[at].text.isspace()]
+        right = [at for at in range(block.c, block.d) if not new[at].text.isspace()]
+        words = ((left[x], right[y]) for x, y in _pairs([old[at] for at in left], [new[at] for at in right]))
+        for a, b, c, d in _around(words, block):
+            while a < b and c < d and old[a] == new[c]:
+                a, c = a + 1, c + 1
+            while a < b and c < d and old[b - 1] == new[d - 1]:
+                b, d = b - 1, d - 1
+            if a < b or c < d:
+                found.append(Gap(a, b, c, d))
+    return found
+
+
+def _pairs(old: Sequence[Hashable], new: Sequence[Hashable]) -> Iterator[tuple[int, int]]:
+    from rapidfuzz.distance import Indel, Levenshtein
+
+    if (size := len(old) * len(new)) > _MOST_PAIRS:
+        return
+    # The library would take equal hashes for equal items.
+    numbers: dict[Hashable, int] = {}
+    sides = ([numbers.setdefault(item, len(numbers)) for item in side] for side in (old, new))
+    for block in (Indel if size <= _PAIRS_FOR_THE_BEST else Levenshtein).editops(*sides).as_matching_blocks():
+        yield from zip(range(block.a, block.a + block.size), range(block.b, block.b + block.size), strict=True)
+
+
+def _around(pairs: Iterator[tuple[int, int]], whole: Gap) -> Iterator[Gap]:
+    a, c = whole.a, whole.c
+    for b, d in (*pairs, (whole.b, whole.d)):
+        if a < b or c < d:
+            yield Gap(a, b, c, d)
+        a, c = b + 1, d + 1
+
+
+def readable(found: Sequence[Gap], old: Sequence[Token], new: Sequence[Token]) -> list[Gap]:
+    """Joins neighbours with only a chance word or comma between them, so that a rewritten phrase is one change."""
+
+    def size(gap: Gap) -> int:
+        return max(sum(len(token.text) for token in side) for side in (old[gap.a : gap.b], new[gap.c : gap.d]))
+
+    joined: list[tuple[Gap, int]] = []
+    for gap in found:
+        length = size(gap)
+        while joined and gap.a - joined[-1][0].b <= _MOST_BETWEEN:
+            before, its_length = joined[-1]
+            between = "".join(token.text for token in old[before.b : gap.a])
+            if "\0" in between or (between.strip() and len(between) > min(_MOST_BETWEEN, length / 2, its_length / 2)):
+                break
+            gap, length = Gap(before.a, gap.b, before.c, gap.d), its_length + len(between) + length
+            joined.pop()
+        joined.append((gap, length))
+    return [gap for gap, _ in joined]
+
+
+def _between_words(found: Sequence[Gap], old: Sequence[Token], new: Sequence[Token]) -> list[Gap]:
+    """Widens a change that joins or splits paragraphs up to white space, since pandoc puts a space at each join."""
+
+    def inside(side: Sequence[Token], at: int) -> bool:
+        return 0 < at < len(side) and not side[at - 1].is_blank and not side[at].is_blank
+
+    widened: list[Gap] = []
+    pending = list(reversed(found))
+    while pending:
+        a, b, c, d = pending.pop()
+        if any(token.is_break for token in (*old[a:b], *new[c:d])):
+            while inside(old, a) or inside(new, c) or (widened and widened[-1].b == a):
+                a, c = widened.pop()[::2] if widened and widened[-1].b == a else (a - 1, c - 1)
+            while inside(old, b) or inside(new, d) or (pending and pending[-1].a == b):
+                b, d = pending.pop()[1::2] if pending and pending[-1].a == b else (b + 1, d + 1)
+        widened.append(Gap(a, b, c, d))
+    return widened
+
+
+class Proposal:
+    """A scene's changes, numbered from `first`, placed in the text that they were made from or in a later one."""
+
+    def __init__(self, segments: Sequence[Segment], first: int = 0, current: list[Paragraph] | None = None) -> None:
+        self._text: list[Token] = []
+        self._changes: dict[int, tuple[int, int, list[Paragraph]]] = {}
+        for segment in segments:
+            start = len(self._text)
+            self._text += tokenise(segment["old"])
+            if segment["new"] is not None:
+                self._changes[first + len(self._changes)] = (start, len(self._text), segment["new"])
+        if current is not None:
+            self._carry_over(tokenise(current))
+
+    @property
+    def fitting(self) -> Collection[int]:
+        return self._changes.keys()
+
+    def text(self, accepted: Collection[int]) -> list[Paragraph]:
+        tokens, at = [], 0
+        for number, (start, end, new) in self._changes.items():
+            if number in accepted:
+                tokens += self._text[at:start] + tokenise(new)
+                at = end
+        return assemble(tokens + self._text[at:])
+
+    def _carry_over(self, current: list[Token]) -> None:
+        base = self._text
+        edits = readable(gaps(base, current), base, current)
+        ends = [edit.b for edit in edits]
+        shifts = [0, *accumulate(edit.d - edit.c - edit.b + edit.a for edit in edits)]
+        kept = {}
+        for number, (start, end, new) in self._changes.items():
+            low, high = start, end
+            while low > max(0, start - _MARGIN) and not base[low - 1].is_break:
+                low -= 1
+            while high < min(len(base), end + _MARGIN) and not base[high].is_break:
+                high += 1
+            near = bisect_left(ends, low)
+            if near == len(edits) or edits[near].a > high:
+                kept[number] = (start + shifts[near], end + shifts[near], new)
+        self._text, self._changes = current, kept

@@ -1,0 +1,1 @@
+"""The Editorial Assistant: one operation on one version of a text."""
