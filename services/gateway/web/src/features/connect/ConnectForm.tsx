@@ -32,6 +32,7 @@ export function ConnectForm({ providers, primary }: { providers: Schemas["ModelP
     onMutate: () => find.error && find.reset(),
     onSuccess({ target }) {
       setTyped(BLANK);
+      find.reset();
       toast(t.connected(target));
       return modelsChanged();
     },

@@ -5,7 +5,7 @@ export const t = strings({
     connect: "Connect a model",
     lead: "Use a provider’s key, or a server of your own such as Ollama. Roomy tests it, and uses it at once.",
     trial:
-      "You are on the trial model, which runs on this computer. Your first question downloads it, about 6 GB, once. It is small: it is slow and makes slips, so check what it says against the book. For real work, connect a better one.",
+      "You are on the trial model, which runs on this computer. Your first question downloads it, about 6\u00a0GB, once. It is small: it is slow and makes slips, so check what it says against the book. For real work, connect a better one.",
     noModel: "No model is set up yet, so Roomy cannot answer.",
     askOperator: "Ask whoever runs this Roomy to add one.",
     onTrial: "Chat now uses the small trial model.",
@@ -44,7 +44,7 @@ export const t = strings({
     connect: "Collega un modello",
     lead: "Usa la chiave di un fornitore, o un tuo server come Ollama. Roomy lo prova e lo usa subito.",
     trial:
-      "Stai usando il modello di prova, che gira su questo computer. La prima domanda lo scarica, una volta sola: circa 6 GB. È piccolo: è lento e fa sviste, quindi controlla sul libro ciò che dice. Per lavorare davvero, collegane uno migliore.",
+      "Stai usando il modello di prova, che gira su questo computer. La prima domanda lo scarica, una volta sola: circa 6\u00a0GB. È piccolo: è lento e fa sviste, quindi controlla sul libro ciò che dice. Per lavorare davvero, collegane uno migliore.",
     noModel: "Non c’è ancora un modello, quindi Roomy non può rispondere.",
     askOperator: "Chiedi a chi gestisce questo Roomy di aggiungerne uno.",
     onTrial: "Ora la chat usa il piccolo modello di prova.",

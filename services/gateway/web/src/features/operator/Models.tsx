@@ -64,9 +64,7 @@ function Health({ table }: { table: Table }) {
                 {target}
                 <div className="small muted">{facts.filter(Boolean).join(" · ")}</div>
               </div>
-              <Badge tone={TONES[state]} title={t.breaker}>
-                {t.breakers[state]}
-              </Badge>
+              <Badge tone={TONES[state]}>{t.breakers[state]}</Badge>
             </li>
           );
         })}

@@ -40,7 +40,7 @@ function Picker({ place, scope, providers, value, onChange }: PickerProps) {
   });
   const tested = test.variables === written(value);
   return (
-    <fieldset className="stack tight operator-picker">
+    <fieldset className="stack operator-picker">
       <legend className="eyebrow">{t[place]}</legend>
       <div className="operator-fields">
         <Select

@@ -34,6 +34,10 @@ const COLUMNS: [string, (figures: Figures) => string][] = [
   [t.fallbackRate, (figures) => known(figures.fallback_rate, percent)],
 ];
 
+const Swatch = ({ index }: { index: number }) => (
+  <i className="operator-swatch" style={{ background: COLOURS[index] }} />
+);
+
 function Report({ usage, by, period }: { usage: Schemas["Usage"]; by: Dimension; period: Period }) {
   const { total } = usage;
   if (!total.attempts) return <EmptyState icon={ChartLine} title={t.noCalls} />;
@@ -53,6 +57,13 @@ function Report({ usage, by, period }: { usage: Schemas["Usage"]; by: Dimension;
   return (
     <>
       {total.unpriced > 0 && <Notice>{t.unpricedCalls(total.unpriced)}</Notice>}
+      <div className="row wrap small" aria-hidden>
+        {groups.slice(0, COLOURS.length).map(({ key, label }, index) => (
+          <span key={key} className="operator-target">
+            <Swatch index={index} /> {label}
+          </span>
+        ))}
+      </div>
       <div className="operator-charts">
         <Chart title={t.cost} summary={cost(total)} format={dollars} {...lines("cost_usd")} />
         <Chart
@@ -82,7 +93,7 @@ function Report({ usage, by, period }: { usage: Schemas["Usage"]; by: Dimension;
             {groups.map((group, index) => (
               <tr key={group.key}>
                 <td title={group.key}>
-                  <i className="operator-swatch" style={{ background: COLOURS[index] }} /> {group.label}
+                  <Swatch index={index} /> {group.label}
                 </td>
                 {COLUMNS.map(([title, show]) => (
                   <td key={title} className="numeric">
