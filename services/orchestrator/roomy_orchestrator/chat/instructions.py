@@ -1,6 +1,5 @@
 """What each role is told after the shared context."""
 
-import re
 import tomllib
 from collections.abc import Iterable, Sequence
 from functools import cache, partial
@@ -8,14 +7,11 @@ from html import escape
 from typing import Any
 
 from roomy_core.jobs import JobResult
+from roomy_core.language import guess_language
 from roomy_core.llm import TEXT, Message, record
 from roomy_core.specialists import Specialist
 from roomy_core.text import estimate_tokens, prompt, resource
 from roomy_orchestrator.chat.choice import Consultation
-
-_ITALIAN = re.compile(r"\b(?:chi|che|cosa|perché|qual[ei]|quando|dove|quant[ioae]|il|la|di|è|un|nel)\b", re.IGNORECASE)
-_ENGLISH = re.compile(r"\b(?:who|what|why|which|when|where|how|the|is|does|of|could)\b", re.IGNORECASE)
-
 
 _prompt = partial(prompt, __package__)
 
@@ -38,8 +34,7 @@ def supervisor_schema(only: Sequence[str] = ()) -> dict[str, Any]:
 
 def examples(question: str, language: str) -> list[Message]:
     """Worked exchanges in the question's language, or in the novel's if the question does not tell."""
-    leaning = len(_ITALIAN.findall(question)) - len(_ENGLISH.findall(question))
-    return _examples("it" if leaning > 0 or (leaning == 0 and language == "it") else "en")
+    return _examples(guess_language(question, language))
 
 
 @cache
