@@ -19,6 +19,12 @@ OPENING = '{"specialists": [], "direct_answer": "'
         (OPENING + ' \\n"}', ""),
         (OPENING + 'One\nTwo \\ud83d and\\u0000 three"}', "One\nTwo  and three"),
         ("```json\n" + OPENING + 'Yes."}\n```', "Yes."),
+        ("Here it is:\n```JSON\n" + OPENING + 'Yes."}\n```\nAnything else?', "Yes."),
+        ('<think>Is {"specialists": ["law"]} right?</think>\n' + OPENING + 'Yes."}', "Yes."),
+        ('{"why": "Simple.", "specialists": null, "direct_answer": "Yes.", "sure": true}', "Yes."),
+        ('{"direct_answer": "Yes."}', "Yes."),
+        ('{"specialists": ["law"]}', ""),
+        ('{"specialists": []}', ""),
     ],
 )
 async def test_only_an_answer_that_stands_is_shown(router, primary, reply, shown):
@@ -28,13 +34,38 @@ async def test_only_an_answer_that_stands_is_shown(router, primary, reply, shown
     assert not shown or json.loads(call.result.text)["direct_answer"] == shown
 
 
+async def test_only_a_choice_between_two_keys_may_leave_one_out(router, primary, spare):
+    primary.script = spare.script = lambda _: {"specialists": []}
+    assert (await router.ask(schema=SUPERVISOR_SCHEMA, show=False)).code == "unreadable_reply"
+
+
+@pytest.mark.parametrize(
+    ("reply", "shown"), [(" <think>Hmm.</think>\n\nYes.", "Yes."), ("<<Vieni>> <think>", "<<Vieni>> <think>")]
+)
+async def test_reasoning_left_in_the_text_is_not_shown(router, primary, reply, shown):
+    primary.script = lambda _: Reply(reply, chunk_size=1, delay=0.001)
+    call = await router.ask()
+    assert call.shown == call.result.text == shown
+
+
+async def test_a_hang_after_the_opening_brace_meets_the_first_text_deadline(start, primary, spare):
+    lab = (primary, {"first_text_seconds": 0.3, "idle_seconds": 600})
+    router = await start(routes_for("lab/one", "spare/two", lab=lab, spare=spare))
+    primary.script = lambda _: Reply(OPENING + 'Never"}', hold_at=len(OPENING))
+    assert (await router.ask(**SUPERVISOR)).shown == DIRECT_ANSWER
+
+
 async def test_an_opening_brace_is_not_text(router, primary):
     primary.script = lambda _: Reply(OPENING + 'Never"}', cut_at=len(OPENING), delay=0.002)
     call = await router.ask(**SUPERVISOR)
     assert (call.shown, call.result.provider) == (DIRECT_ANSWER, "spare")
 
 
-@pytest.mark.parametrize("reply", ["", "She is the keeper.", '{"specialists": []}', "[]", '{"a": ' * 5000], ids=len)
+@pytest.mark.parametrize(
+    "reply",
+    ["", "She is the keeper.", '{"error": "busy"}', '[{"specialists": []}, {}]', "[]", '{"a": ' * 5000],
+    ids=len,
+)
 async def test_an_unreadable_reply_tries_the_fallback(router, primary, spare, reply):
     primary.script = lambda _: Reply(reply, chunk_size=9999)
     assert (await router.ask(**SUPERVISOR)).shown == DIRECT_ANSWER
@@ -44,7 +75,7 @@ async def test_an_unreadable_reply_tries_the_fallback(router, primary, spare, re
 
 async def test_a_reply_that_breaks_its_schema_after_its_text_fails(router, primary, spare):
     gate = asyncio.Event()
-    primary.script = lambda _: Reply(OPENING + 'Yes.", "extra": 1}', hold_at=len(OPENING) + 4, gate=gate)
+    primary.script = lambda _: Reply(OPENING + 'Yes." oops', hold_at=len(OPENING) + 4, gate=gate)
     call = router.ask(**SUPERVISOR)
     await eventually(lambda: call.shown == "Yes.")
     gate.set()

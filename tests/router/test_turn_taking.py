@@ -37,16 +37,22 @@ async def test_a_caller_who_leaves_takes_no_slot_along():
     assert (slots.busy, slots.waiting) == (1, 0)
 
 
-def test_a_breaker_lets_one_call_through_after_each_longer_pause():
+def test_a_breaker_pauses_for_longer_each_time_until_a_real_call_succeeds():
     breaker, down = Breaker(), Failure("provider_timeout")
     for _ in range(3):
-        assert breaker.admit(0, 30)
+        assert breaker.state(0) == "closed"
         breaker.failed(down, 0)
-    assert [breaker.admit(now, 30) for now in (9, 11, 12)] == [False, True, False]
+    breaker.failed(down, 5)
+    assert [breaker.state(now) for now in (9, 11)] == ["open", "half_open"]
     breaker.failed(down, 15)
-    assert [breaker.admit(now, 30) for now in (34, 36)] == [False, True]
+    assert [breaker.state(now) for now in (34, 36)] == ["open", "half_open"]
+    breaker.passed_test()
+    assert breaker.state(36) == "closed"
+    breaker.failed(down, 40)
+    assert [breaker.state(now) for now in (79, 81)] == ["open", "half_open"]
     breaker.succeeded()
-    assert [breaker.admit(37, 30) for _ in range(2)] == [True, True]
+    breaker.failed(down, 82)
+    assert breaker.state(82) == "closed"
 
 
 def test_one_author_s_refused_or_oversized_requests_do_not_open_a_breaker():

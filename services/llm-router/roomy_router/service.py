@@ -33,6 +33,7 @@ async def running(settings: RouterSettings, db: Database) -> AsyncIterator[int]:
         stack.push_async_callback(models.http.close)
         stack.push_async_callback(models.trial.close)
         await stack.enter_async_context(records.writing())
+        stack.push_async_callback(models.dispatcher.close)
         await stack.enter_async_context(live.following())
         server = rpc.Server(settings)
         add_RouterServicer_to_server(Router(live, models), server.grpc)

@@ -1,7 +1,9 @@
 """The `Router` service, which the orchestrator and the workers call."""
 
+import logging
+
 from roomy_core import rpc
-from roomy_core.errors import Invalid
+from roomy_core.errors import Invalid, RoomyError
 from roomy_core.proto.router_pb2 import SHOW_FIELD, DescribeRequest, GenerateRequest, Limits
 from roomy_core.proto.router_pb2_grpc import RouterServicer
 from roomy_core.telemetry import context_of
@@ -10,6 +12,8 @@ from roomy_router.calls.models import Models
 from roomy_router.calls.outbox import Outbox
 from roomy_router.routes.live import LiveRoutes
 from roomy_router.routes.table import OUTPUT_CAPS, limits
+
+log = logging.getLogger(__name__)
 
 
 class Router(RouterServicer):
@@ -26,10 +30,14 @@ class Router(RouterServicer):
                 choices = self._live.routes.choices(request.scope, request.allowed)
                 parent = context_of(rpc.caller_trace(context))
                 await outbox.send(*await self._models.generate(request, choices, outbox, parent))
-            except Exception:
+            except Exception as error:
                 # The panel still needs the ends of the attempts.
                 await outbox.send()
-                raise
+                if isinstance(error, RoomyError) or context.done():
+                    raise
+                # An error with no code would pass for a lost router, and the caller would pay for the call again.
+                log.exception("a %s call failed", request.name)
+                raise RoomyError("internal_error", "Roomy's router hit an unexpected error.") from None
             finally:
                 outbox.close()
 

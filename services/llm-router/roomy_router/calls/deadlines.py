@@ -17,13 +17,17 @@ class Deadlines:
         self._next_move = 0.0
         patience = 1 if scope == "chat" else _PATIENCE_OUTSIDE_CHAT
         first = provider.first_text_seconds * patience + (0 if streamed else self._idle)
+        self._before_first_word = min(first, self._idle)
+        self._patience = 0.0
         self.timeout = asyncio.timeout_at(min(self._now() + first, self._total))
 
-    def saw_text(self) -> None:
+    def saw_text(self, *, awaited: bool) -> None:
+        """While an author's first word is `awaited`, an opening `{` buys no more time than the first text had."""
+        patience = self._before_first_word if awaited else self._idle
         # Moving a timer is costly, so it is set a tenth too late and left alone for that long.
-        if (now := self._now()) >= self._next_move:
-            self._next_move = now + self._idle / 10
-            self.timeout.reschedule(min(self._next_move + self._idle, self._total))
+        if (now := self._now()) >= self._next_move or patience != self._patience:
+            self._patience, self._next_move = patience, now + patience / 10
+            self.timeout.reschedule(min(self._next_move + patience, self._total))
 
     def linger(self) -> None:
         """The reply is complete. Reading to the end of the response keeps the connection, but is worth little time."""

@@ -65,11 +65,11 @@ class Generation:
         while True:
             chunk = await body.read()
             text = reader.feed(chunk)
+            output.add(text)
             if text and not text.isspace():
-                deadlines.saw_text()
+                deadlines.saw_text(awaited=output.urgent)
                 if attempt.first_text_ms is None:
                     attempt.first_text_ms = attempt.elapsed_ms()
-            output.add(text)
             if not chunk:
                 return
             if reader.reply.ended:

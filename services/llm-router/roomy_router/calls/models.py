@@ -10,7 +10,8 @@ from opentelemetry.context import Context
 from roomy_core.errors import CallFailed
 from roomy_core.proto.router_admin_pb2 import TranscribeRequest
 from roomy_core.proto.router_pb2 import GenerateRequest, Result
-from roomy_router.calls.attempt import Purpose
+from roomy_router.calls import samples
+from roomy_router.calls.attempt import Attempt, Purpose
 from roomy_router.calls.dispatch import Dispatcher
 from roomy_router.calls.generation import Generation
 from roomy_router.calls.http import Http
@@ -43,11 +44,17 @@ class Models:
         if choices[0].target.provider is TRIAL:
             choices = [replace(choices[0], target=running_at(*await self.trial.ready(outbox.note_waiting)))]
         work = Generation(request, schema, outbox, self.http, self.ticker)
-        return await self.dispatcher.call(Purpose.of(request), choices, work, outbox, parent)
+
+        async def test(attempt: Attempt) -> object:
+            sample = samples.question(request.workspace_id, request.scope)
+            return await Generation(sample, None, Outbox.unread(), self.http, self.ticker)(attempt)
+
+        return await self.dispatcher.call(Purpose.of(request), choices, work, test, outbox, parent)
 
     async def transcribe(self, request: TranscribeRequest, choices: Sequence[Choice], parent: Context) -> Result:
         purpose = Purpose(request.workspace_id, "", TRANSCRIPTION, "dictation", "transcriber")
-        return await self.dispatcher.call(purpose, choices, Transcription(request, self.http), Outbox.unread(), parent)
+        work, test = (Transcription(each, self.http) for each in (request, samples.recording(request.workspace_id)))
+        return await self.dispatcher.call(purpose, choices, work, test, Outbox.unread(), parent)
 
     async def listed(self, provider: Provider) -> list[str]:
         try:

@@ -6,9 +6,11 @@ import jiter
 
 from roomy_core.proto.router_pb2 import SHOW_FIELD, SHOW_NOTHING, SHOW_TEXT, GenerateRequest
 from roomy_core.text import clean
-from roomy_router.calls.schemas import Schema, unfenced
+from roomy_router.calls.schemas import Schema, from_opening
 from roomy_router.wire.base import Json
 from roomy_router.wire.failures import Failure
+
+_THINK, _THOUGHT = "<think>", "</think>"
 
 
 class Output:
@@ -17,6 +19,7 @@ class Output:
         self._field = request.field if request.show == SHOW_FIELD else ""
         self._schema = schema
         self._text = ""
+        self._opening = ""
         self._shown = 0
         self.unsent = ""
         """Visible text that has not been taken yet."""
@@ -27,7 +30,7 @@ class Output:
         return not self._text or (self._show != SHOW_NOTHING and not self._shown)
 
     def add(self, text: str) -> None:
-        text = text if self._text else text.lstrip()
+        text = text if self._text else self._past_reasoning(text)
         self._text += text
         if self._show == SHOW_TEXT:
             self._reveal(text)
@@ -44,14 +47,21 @@ class Output:
             if not self._text:
                 raise Failure("empty_reply")
             return self._text
-        value = self._schema.parse(self._text)
+        value = self._schema.parse(self._text, fill=bool(self._unless))
         if self._field and not value.get(self._unless):
             self._reveal_field(value)
         return json.dumps(value, ensure_ascii=False)
 
+    def _past_reasoning(self, text: str) -> str:
+        """A server with no parser for its model's reasoning leaves that at the start of the text."""
+        opening = self._opening = (self._opening + text).lstrip()
+        if opening.startswith(_THINK):
+            return opening.partition(_THOUGHT)[2].lstrip()
+        return "" if _THINK.startswith(opening) else opening
+
     def _look_for_field(self) -> None:
         try:
-            so_far = jiter.from_json(unfenced(self._text).encode(), partial_mode="trailing-strings")
+            so_far = jiter.from_json(from_opening(self._text).encode(), partial_mode="trailing-strings")
         except ValueError:
             return
         if not isinstance(so_far, dict):

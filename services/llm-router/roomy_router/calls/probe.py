@@ -1,16 +1,13 @@
 """The test button: one short, real call."""
 
-import io
 import time
-import wave
 
 import orjson
 from opentelemetry.context import Context
 
 from roomy_core.errors import CallFailed
-from roomy_core.proto.router_admin_pb2 import TestResult, TranscribeRequest
-from roomy_core.proto.router_pb2 import GenerateRequest, Message
-from roomy_core.text import resource
+from roomy_core.proto.router_admin_pb2 import TestResult
+from roomy_router.calls import samples
 from roomy_router.calls.models import Models
 from roomy_router.calls.outbox import Outbox
 from roomy_router.routes.built_in import TRIAL
@@ -33,27 +30,11 @@ async def probe(models: Models, target: Target, scope: str, workspace_id: str, p
     result, began = TestResult(ok=True, target=str(target)), time.perf_counter()
     try:
         if scope == TRANSCRIPTION:
-            recording = TranscribeRequest(workspace_id=workspace_id, audio=_silence(), content_type="audio/wav")
-            await models.transcribe(recording, [Choice(target)], parent)
+            await models.transcribe(samples.recording(workspace_id), [Choice(target)], parent)
         else:
-            request = GenerateRequest(
-                workspace_id=workspace_id,
-                scope=scope,
-                role="operator",
-                name="connection_test",
-                messages=[Message(role="user", text=resource(__package__, "probe.txt"))],
-                schema_json=orjson.dumps(_SCHEMA).decode(),
-            )
+            request = samples.question(workspace_id, scope, orjson.dumps(_SCHEMA).decode())
             await models.generate(request, [Choice(target)], Outbox.unread(), parent)
     except CallFailed as error:
         result.ok, result.code, result.detail = False, error.code, error.detail
     result.latency_ms = round((time.perf_counter() - began) * 1000)
     return result
-
-
-def _silence() -> bytes:
-    data = io.BytesIO()
-    with wave.open(data, "wb") as recording:
-        recording.setparams((1, 2, 16_000, 0, "NONE", ""))
-        recording.writeframes(bytes(32_000))
-    return data.getvalue()

@@ -29,14 +29,18 @@ class Schema:
         """The part that every hosted provider accepts. The bounds become words, and are still checked here."""
         return _portable(self.whole)
 
-    def parse(self, text: str) -> Json:
+    def parse(self, text: str, *, fill: bool = False) -> Json:
+        """Words or a fence around the object, and keys that nobody asked for, are dropped.
+
+        With `fill`, a string or a list that is absent or null counts as empty.
+        """
         try:
-            # Without `strict`, a line break inside a string passes: models in JSON mode write them.
-            value = json.loads(unfenced(text).rstrip().removesuffix("```"), strict=False, parse_constant=_refuse)
-            value = _cleaned(value)
+            value, end = _DECODER.raw_decode(text := from_opening(text))
+            value = _fitted(_cleaned(value), self.whole, fill)
         except (ValueError, RecursionError):
             raise Failure("unreadable_reply") from None
-        if not isinstance(value, dict) or not self._validator.is_valid(value):
+        # Taking the first of several objects would lose the rest in silence.
+        if "{" in text[end:] or not isinstance(value, dict) or not self._validator.is_valid(value):
             raise Failure("unreadable_reply")
         return value
 
@@ -49,12 +53,28 @@ def schema_of(text: str) -> Schema:
         raise Invalid("bad_schema", "The call's schema is not a JSON Schema.") from None
 
 
-def unfenced(text: str) -> str:
-    return text.removeprefix("```").removeprefix("json") if text.startswith("```") else text
+def from_opening(text: str) -> str:
+    """The text from its first brace on; empty if it has none."""
+    return "".join(text.partition("{")[1:])
 
 
 def _refuse(constant: str) -> None:
     raise ValueError(constant)
+
+
+# Without `strict`, a line break inside a string passes: models in JSON mode write them.
+_DECODER = json.JSONDecoder(strict=False, parse_constant=_refuse)
+
+
+def _fitted(value: Any, schema: Json, fill: bool) -> Any:
+    if value is None and fill:
+        return "" if schema.get("type") == "string" else [] if schema.get("type") == "array" else None
+    if isinstance(value, list) and "items" in schema:
+        return [_fitted(item, schema["items"], fill) for item in value]
+    # An object with none of the keys is about something else, and stays as it is to be refused.
+    if isinstance(value, dict) and value.keys() & (known := schema.get("properties", {})).keys():
+        return {key: _fitted(value.get(key), part, fill) for key, part in known.items() if fill or key in value}
+    return value
 
 
 def _cleaned(value: Any) -> Any:
