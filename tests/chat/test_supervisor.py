@@ -16,6 +16,24 @@ async def test_specialists_win_over_a_direct_answer_that_is_never_shown(chat, pr
     assert (events.text, await consulted(chat)) == ("The synthesis.", ["law"])
 
 
+async def test_a_reply_that_leaves_keys_out_still_brings_in_its_specialists(chat, provider):
+    provider.script = panel({"specialists": [{"id": "law", "task": "task for law"}, {"id": "history"}]})
+    await chat.ask("È legale?")
+    assert await consulted(chat) == ["law", "history"]
+
+
+async def test_a_stopped_answer_has_its_quotations_checked_and_claims_no_other_call_s_tokens(author, chat, provider):
+    said = "Il testo dice «Ogni sera saliva i centoventi gradini». Dunque"
+    provider.script = panel(consulting("law"), synthesis=Reply(f"{said} mai", hold_at=len(said)))
+    run_id = await chat.send("È legale?")
+    await author.watch(run_id, until=lambda events: events.text == said)
+    expect(await author.post(f"/runs/{run_id}/cancel"), 202)
+    await author.watch(run_id)
+    answer = (await chat.messages())[-1]
+    assert (answer["status"], answer["output_tokens"]) == ("stopped", None)
+    assert [bool(citation["place"]) for citation in answer["citations"]] == [True]
+
+
 async def test_only_unknown_specialists_leave_the_direct_answer(chat, provider):
     provider.script = panel(consulting("astrology", direct_answer="Capricorno."))
     assert (await chat.ask("Di che segno è?")).text == "Capricorno."

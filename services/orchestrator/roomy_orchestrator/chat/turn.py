@@ -75,6 +75,7 @@ class Answer:
     run: Run
     path: str = "chat_direct"
     reading: Any = None
+    sources: Any = None
     citations: Any = None
     consultations: Sequence[Consultation] = ()
     opinions: dict[int, JobResult] = field(default_factory=dict)

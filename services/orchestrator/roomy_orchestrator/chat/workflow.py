@@ -1,5 +1,6 @@
 """A chat turn: one decision that may already be the answer, or specialists and a synthesis."""
 
+import asyncio
 from typing import Any
 
 import orjson
@@ -37,29 +38,42 @@ async def chat(run: Run) -> Save:
     answer = Answer(run)
     run.on_stop = answer.save_stopped
 
+    try:
+        await _write_answer(run, question, book, answer)
+    except asyncio.CancelledError:
+        # A stop keeps the text that was shown, so its quotations are checked too.
+        await _check_citations(question, book, answer)
+        raise
+    await _check_citations(question, book, answer)
+    return answer.save
+
+
+async def _write_answer(run: Run, question: Question, book: Book, answer: Answer) -> None:
     if stored := await run.recall(_BATCH):
         decision, context = Decision(**stored), SharedContext(**await run.recall(context_name(_BATCH)))
+        answer.reading, answer.sources = decision.reading, decision.sources
     else:
         with run.step("supervisor"):
             decision, context = await _supervise_within_window(run, question, book, answer)
         if decision.consultations:
             await _store_plan(run, question, decision, context)
-    answer.reading = decision.reading
+    if run.shown:
+        return
 
-    if not run.shown:
-        answer.path, answer.consultations = "chat_synthesis", decision.consultations
-        opinions = await _consult(run, decision.consultations) if decision.consultations else []
-        answer.opinions = dict(enumerate(opinions))
-        instruction = instructions.synthesis(decision.consultations, opinions, decision.room_for_opinions)
-        messages = context.messages(instructions.with_question(instruction, question.text))
-        with run.step("synthesis"):
-            call = Call(scope="chat", name="chat_synthesis", role="editor", messages=messages, show=True)
-            answer.result = await run.generate(call)
+    answer.path, answer.consultations, answer.result = "chat_synthesis", decision.consultations, None
+    opinions = await _consult(run, decision.consultations) if decision.consultations else []
+    answer.opinions = dict(enumerate(opinions))
+    instruction = instructions.synthesis(decision.consultations, opinions, decision.room_for_opinions)
+    messages = context.messages(instructions.with_question(instruction, question.text))
+    with run.step("synthesis"):
+        call = Call(scope="chat", name="chat_synthesis", role="editor", messages=messages, show=True)
+        answer.result = await run.generate(call)
 
+
+async def _check_citations(question: Question, book: Book, answer: Answer) -> None:
     answer.citations = await check_answer(
-        book, decision.sources, run.shown, question=question.text, as_of_chapter_id=question.as_of_chapter_id
+        book, answer.sources, answer.run.shown, question=question.text, as_of_chapter_id=question.as_of_chapter_id
     )
-    return answer.save
 
 
 async def _supervise_within_window(
@@ -105,7 +119,7 @@ async def _supervise(
         ),
     )
     context = SharedContext.of(built.prefix, built.material)
-    answer.reading = built.reading
+    answer.reading, answer.sources = built.reading, built.sources
 
     system, *rest = context.messages(instructions.with_question(instruction, question.text))
     call = Call(
