@@ -1,17 +1,19 @@
+from collections.abc import Sequence
 from datetime import UTC, datetime
-from typing import Annotated, Any
+from typing import Annotated
 
-from fastapi import APIRouter, Query
+from fastapi import APIRouter, BackgroundTasks, Query
 from pydantic import StringConstraints
-from sqlalchemy import ColumnElement, literal, tuple_
+from sqlalchemy import literal, tuple_
 
 from roomy_core.db import Row, Tx, delete, select, update
 from roomy_core.errors import Invalid, NotFound
 from roomy_core.ids import new_id
-from roomy_core.tables.chat import conversations, messages
+from roomy_core.tables.chat import conversations
 from roomy_core.tables.manuscript import chapters, novels
 from roomy_core.tables.runs import runs
 from roomy_core.tables.schema import Timestamp
+from roomy_gateway.chat.search import search
 from roomy_gateway.chat.titles import GENERIC
 from roomy_gateway.deps import Caller
 from roomy_gateway.runs.ending import ending_runs
@@ -72,23 +74,26 @@ async def create_conversation(novel_id: str, caller: Caller, body: NewConversati
 
 @router.get("")
 async def list_conversations(
-    novel_id: str, caller: Caller, q: Annotated[str, Query(max_length=200)] = "", limit: Limit = 50, cursor: str = ""
+    novel_id: str,
+    caller: Caller,
+    later: BackgroundTasks,
+    q: Annotated[str, Query(max_length=200)] = "",
+    limit: Limit = 50,
+    cursor: str = "",
 ) -> Page[Conversation]:
     """Latest first. `q` keeps those whose title or any message holds that text, in any letter case."""
     order = conversations.c.updated_at, conversations.c.id
-    query = select(conversations).filter_by(novel_id=novel_id).order_by(*(c.desc() for c in order)).limit(limit + 1)
+    query = select(conversations).filter_by(novel_id=novel_id).order_by(*(c.desc() for c in order))
     if cursor:
         updated_at, row_id = _parse_cursor(cursor)
         query = query.where(tuple_(*order) < tuple_(literal(updated_at, Timestamp), literal(row_id)))
-    if q := q.strip():
-        sqlite = caller.gateway.db.is_sqlite
-        said = select(messages, messages.c.id).where(
-            messages.c.conversation_id == conversations.c.id, _holds(messages.c.text, q, sqlite)
-        )
-        query = query.where(_holds(conversations.c.title, q, sqlite) | said.exists())
     async with caller.read() as tx:
         await tx.get(novels, novel_id, novels.c.id)
-        found = [Conversation.model_validate(row) for row in await tx.all(query)]
+        if phrase := q.strip():
+            rows: Sequence[Row] = await search(caller, tx, later, novel_id, query, phrase, limit + 1)
+        else:
+            rows = await tx.all(query.limit(limit + 1))
+    found = [Conversation.model_validate(row) for row in rows]
     return page(found, limit, lambda last: f"{last.updated_at:%Y%m%dT%H%M%S.%fZ}_{last.id}")
 
 
@@ -120,11 +125,3 @@ def _parse_cursor(cursor: str) -> tuple[datetime, str]:
         return datetime.strptime(moment, "%Y%m%dT%H%M%S.%fZ").replace(tzinfo=UTC), row_id
     except ValueError:
         raise Invalid("invalid_cursor", "`cursor` must be the `next` of an earlier page.") from None
-
-
-def _holds(column: ColumnElement[Any], text: str, sqlite: bool) -> ColumnElement[bool]:
-    if not sqlite:
-        return column.icontains(text, autoescape=True)
-    # SQLite's LIKE ignores case in ASCII only, so "È" would miss "è".
-    either_case = (f"[{c}{c.swapcase()}]" if c.isalpha() or c in "*?[" else c for c in text)
-    return column.op("GLOB", is_comparison=True)(f"*{''.join(either_case)}*")

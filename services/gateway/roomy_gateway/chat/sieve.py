@@ -1,0 +1,37 @@
+"""A few bytes that tell, for most phrases, that a text cannot hold them. They are never wrong about that."""
+
+from collections.abc import Sequence
+
+# Three bytes serve the shortest searches. Five tell far more apart in a long text, which has nearly every three.
+_LENGTHS = (5, 3)
+_SCATTER = 0x9E3779B97F4A7C15
+_MOST_MARKS = 24
+
+
+def marks_of(phrase: str) -> list[int]:
+    """What `may_hold` looks for. A phrase of under three bytes has none."""
+    data = phrase.casefold().encode()
+    runs = (data[start : start + length] for length in _LENGTHS for start in range(len(data) - length + 1))
+    return [int.from_bytes(run) * _SCATTER % 2**64 >> 32 for run in runs][:_MOST_MARKS]
+
+
+def sieve_of(text: str, most_bytes: int) -> bytes:
+    """One bit set for each mark of the text, as in a Bloom filter."""
+    import numpy as np
+
+    data = np.frombuffer(text.casefold().encode(), np.uint8)
+    bits = np.zeros(8 * min(len(data) // 2 + 8, most_bytes), np.bool_)
+    runs = data.astype(np.uint64)
+    for length in range(2, max(_LENGTHS) + 1):
+        runs = runs[:-1] << np.uint64(8) | data[length - 1 :]
+        if length in _LENGTHS:
+            bits[(runs * np.uint64(_SCATTER) >> np.uint64(32)).astype(np.uint32) % len(bits)] = True
+    return np.packbits(bits, bitorder="little").tobytes()
+
+
+def may_hold(sieve: bytes, marks: Sequence[int]) -> bool:
+    size = len(sieve)
+    for mark in marks:  # noqa: SIM110 - `all` takes three times as long, and this runs for every conversation
+        if not sieve[(mark >> 3) % size] >> (mark & 7) & 1:
+            return False
+    return True
