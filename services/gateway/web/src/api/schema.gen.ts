@@ -1202,6 +1202,43 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/durability": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Durability */
+        get: operations["get_durability"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/transcriptions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Transcribe
+         * @description Counts as one of the workspace's requests a minute.
+         */
+        post: operations["transcribe"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/credits": {
         parameters: {
             query?: never;
@@ -1613,6 +1650,224 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/model": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Model In Use */
+        get: operations["get_model_in_use"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/operator/routes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Routes */
+        get: operations["get_routes"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/operator/routes/{scope}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Set Route
+         * @description Each target is `provider/model`. Every router takes it up within seconds; calls in progress keep their model.
+         */
+        put: operations["set_route"];
+        post?: never;
+        /**
+         * Clear Route
+         * @description Goes back to the scope's default.
+         */
+        delete: operations["clear_route"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/operator/route-changes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Route Changes
+         * @description The audit trail, latest first.
+         */
+        get: operations["list_route_changes"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/operator/model-tests": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Try Model
+         * @description Makes one short, real call. A model that fails gives 200 with `ok: false`.
+         */
+        post: operations["try_model"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/operator/providers/{provider}/models": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Provider Models
+         * @description The ids that the provider itself lists.
+         */
+        get: operations["list_provider_models"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/operator/connections": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Connect Model
+         * @description Tests the model and, only if `ok`, keeps it and uses it at once. No reply ever holds the key.
+         */
+        post: operations["connect_model"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/operator/connections/models": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * List Connection Models
+         * @description The models of a provider that is about to be connected. Nothing is kept.
+         */
+        post: operations["list_connection_models"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/operator/connections/{provider}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Disconnect Model
+         * @description Also deletes its key.
+         */
+        delete: operations["disconnect_model"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/operator/usage": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Usage
+         * @description Every attempt in the installation, by the hour for a day and by the day for longer.
+         */
+        get: operations["get_usage"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/operator/balances": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Balances
+         * @description Oldest workspace first. `q` is part of a name, or an id.
+         */
+        get: operations["list_balances"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
 }
 export type webhooks = Record<string, never>;
 export interface components {
@@ -1707,6 +1962,25 @@ export interface components {
              * Format: binary
              */
             file: string;
+        };
+        /** Breaker */
+        Breaker: {
+            /** Target */
+            target: string;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "closed" | "open" | "half_open";
+            /**
+             * Failures
+             * @description In a row.
+             */
+            failures: number;
+            /** Last Error */
+            last_error: string | null;
+            /** Retry In Seconds */
+            retry_in_seconds: number;
         };
         /** ChapterChange */
         ChapterChange: {
@@ -1866,6 +2140,40 @@ export interface components {
              * @enum {string}
              */
             reason: "contradicts" | "same_matter";
+        };
+        /**
+         * Connection
+         * @description A hosted provider's name and key, or `local` and the address of an OpenAI-compatible server.
+         */
+        Connection: {
+            /**
+             * Provider
+             * @default local
+             */
+            provider?: string;
+            /**
+             * Api Key
+             * Format: password
+             * @default
+             */
+            api_key?: string;
+            /**
+             * Base Url
+             * @default
+             */
+            base_url?: string;
+            /**
+             * Model
+             * @default
+             */
+            model?: string;
+            /** Context Window */
+            context_window?: number | null;
+            /**
+             * As Fallback
+             * @default false
+             */
+            as_fallback?: boolean;
         };
         /** Contribution */
         Contribution: {
@@ -2085,6 +2393,30 @@ export interface components {
             differences: components["schemas"]["Difference"][];
             /** More Differences */
             more_differences: boolean;
+        };
+        /**
+         * Durability
+         * @description Whether what is committed has also reached the snapshot store.
+         */
+        Durability: {
+            /**
+             * State
+             * @default off
+             * @enum {string}
+             */
+            state: "off" | "saved" | "saving" | "failing";
+            /**
+             * Confirmed At
+             * @description When the store last confirmed a snapshot, since Roomy started.
+             */
+            confirmed_at: string | null;
+            /**
+             * Code
+             * @description While failing: `snapshot_store_failed`, `snapshot_diverged` or `snapshot_copy_failed`.
+             */
+            code: string | null;
+            /** Detail */
+            detail: string | null;
         };
         /** Entity */
         Entity: {
@@ -2457,6 +2789,41 @@ export interface components {
              */
             text?: string | null;
         };
+        /** Figures */
+        Figures: {
+            /** Attempts */
+            attempts: number;
+            /** Answers */
+            answers: number;
+            /** Failures */
+            failures: number;
+            /**
+             * Cost Usd
+             * @description Of the attempts with a known price; null if none has one. With any `unpriced`, the true cost is higher.
+             */
+            cost_usd: number | null;
+            /** Unpriced */
+            unpriced: number;
+            /** Input Tokens */
+            input_tokens: number;
+            /** Output Tokens */
+            output_tokens: number;
+            /**
+             * Latency Ms
+             * @description The mean time of an answer.
+             */
+            latency_ms: number | null;
+            /**
+             * First Text Ms
+             * @description The mean time to an answer's first text.
+             */
+            first_text_ms: number | null;
+            /**
+             * Fallback Rate
+             * @description The share of answers that a fallback gave.
+             */
+            fallback_rate: number | null;
+        };
         /** Grant */
         Grant: {
             /** Amount */
@@ -2694,6 +3061,73 @@ export interface components {
             error_code: string | null;
             /** Error Detail */
             error_detail: string | null;
+        };
+        /** ModelInUse */
+        ModelInUse: {
+            /**
+             * Kind
+             * @description What answers in chat.
+             * @enum {string}
+             */
+            kind: "none" | "trial" | "configured";
+            /**
+             * Dictation
+             * @description Whether transcription has a route that this workspace allows.
+             */
+            dictation: boolean;
+            /**
+             * Can Connect
+             * @description Whether the caller can connect a model from the browser.
+             */
+            can_connect: boolean;
+        };
+        /** ModelProvider */
+        ModelProvider: {
+            /** Name */
+            name: string;
+            /** Label */
+            label: string;
+            /** Base Url */
+            base_url: string;
+            /** Hosted */
+            hosted: boolean;
+            /**
+             * Usable
+             * @description False while it lacks its key.
+             */
+            usable: boolean;
+            /** Key Variable */
+            key_variable: string | null;
+            /** Connected */
+            connected: boolean;
+            /** Aggregator */
+            aggregator: boolean;
+            /** Can Transcribe */
+            can_transcribe: boolean;
+            /**
+             * Models
+             * @description Suggested or configured ids. Others may work.
+             */
+            models: string[];
+            /** Slots */
+            slots: number;
+            /** Slots Busy */
+            slots_busy: number;
+            /** Slots Waiting */
+            slots_waiting: number;
+        };
+        /** ModelTest */
+        ModelTest: {
+            /** Ok */
+            ok: boolean;
+            /** Target */
+            target: string;
+            /** Code */
+            code: string | null;
+            /** Detail */
+            detail: string | null;
+            /** Latency Ms */
+            latency_ms: number;
         };
         /** NewChapter */
         NewChapter: {
@@ -2979,6 +3413,13 @@ export interface components {
             /** Next */
             next: string | null;
         };
+        /** Page[RouteChange] */
+        Page_RouteChange_: {
+            /** Items */
+            items: components["schemas"]["RouteChange"][];
+            /** Next */
+            next: string | null;
+        };
         /** Page[RunSummary] */
         Page_RunSummary_: {
             /** Items */
@@ -3028,10 +3469,24 @@ export interface components {
             /** Next */
             next: string | null;
         };
+        /** Page[WorkspaceBalance] */
+        Page_WorkspaceBalance_: {
+            /** Items */
+            items: components["schemas"]["WorkspaceBalance"][];
+            /** Next */
+            next: string | null;
+        };
         /** Page[Workspace] */
         Page_Workspace_: {
             /** Items */
             items: components["schemas"]["Workspace"][];
+            /** Next */
+            next: string | null;
+        };
+        /** Page[str] */
+        Page_str_: {
+            /** Items */
+            items: string[];
             /** Next */
             next: string | null;
         };
@@ -3592,6 +4047,57 @@ export interface components {
              */
             role: "owner" | "member";
         };
+        /** RouteChange */
+        RouteChange: {
+            /** Id */
+            id: string;
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+            /** Actor */
+            actor: string;
+            /**
+             * Action
+             * @enum {string}
+             */
+            action: "set" | "clear" | "connect" | "disconnect";
+            /**
+             * Subject
+             * @description A scope, or the provider that was connected or disconnected; the route is then that of chat.
+             */
+            subject: string;
+            /** Old Primary */
+            old_primary: string | null;
+            /** Old Fallback */
+            old_fallback: string | null;
+            /** Primary */
+            primary: string | null;
+            /** Fallback */
+            fallback: string | null;
+        };
+        /** RouteChoice */
+        RouteChoice: {
+            /** Primary */
+            primary: string;
+            /** Fallback */
+            fallback?: string | null;
+        };
+        /** RouteTable */
+        RouteTable: {
+            /** Routes */
+            routes: components["schemas"]["ScopeRoute"][];
+            /** Providers */
+            providers: components["schemas"]["ModelProvider"][];
+            /**
+             * Breakers
+             * @description Those of the router replica that answered.
+             */
+            breakers: components["schemas"]["Breaker"][];
+            /** Can Connect */
+            can_connect: boolean;
+        };
         /** RunDetail */
         RunDetail: {
             /** Id */
@@ -3790,6 +4296,32 @@ export interface components {
              */
             differences: components["schemas"]["Difference"][];
         };
+        /** ScopeRoute */
+        ScopeRoute: {
+            /** Scope */
+            scope: string;
+            /** Primary */
+            primary: string | null;
+            /** Fallback */
+            fallback: string | null;
+            /**
+             * Source
+             * @enum {string}
+             */
+            source: "file" | "keys" | "connected" | "trial" | "override" | "none";
+            /**
+             * Default Primary
+             * @description What the scope goes back to when its override is deleted.
+             */
+            default_primary: string | null;
+            /** Default Fallback */
+            default_fallback: string | null;
+            /**
+             * Problem
+             * @description Why a stored override is not in use.
+             */
+            problem: string | null;
+        };
         /**
          * SearchHit
          * @description A passage. `start` and `end` count code points in the scene's plain text; `label` names the chapter.
@@ -3939,6 +4471,16 @@ export interface components {
             /** Text */
             text: string;
         };
+        /** TargetToTest */
+        TargetToTest: {
+            /** Target */
+            target: string;
+            /**
+             * Scope
+             * @default chat
+             */
+            scope?: string;
+        };
         /** Token */
         Token: {
             /** Id */
@@ -3972,6 +4514,11 @@ export interface components {
              */
             days?: number | null;
         };
+        /** Transcription */
+        Transcription: {
+            /** Text */
+            text: string;
+        };
         /** Unread */
         Unread: {
             /**
@@ -3996,6 +4543,40 @@ export interface components {
         Unsaved: {
             /** Paragraphs */
             paragraphs: components["schemas"]["Paragraph"][];
+        };
+        /** Usage */
+        Usage: {
+            /**
+             * Times
+             * @description The start of each hour, or of each day in UTC. The last is still going on.
+             */
+            times: string[];
+            total: components["schemas"]["Figures"];
+            /** Points */
+            points: components["schemas"]["Figures"][];
+            /**
+             * Groups
+             * @description The dearest first, and then the busiest.
+             */
+            groups: components["schemas"]["UsageGroup"][];
+            /**
+             * Groups Left Out
+             * @description They count in `total` and `points`.
+             */
+            groups_left_out: number;
+        };
+        /** UsageGroup */
+        UsageGroup: {
+            /** Key */
+            key: string;
+            /** Label */
+            label: string;
+            total: components["schemas"]["Figures"];
+            /**
+             * Points
+             * @description One for each of `times`.
+             */
+            points: components["schemas"]["Figures"][];
         };
         /** User */
         User: {
@@ -4026,6 +4607,20 @@ export interface components {
              * Format: date-time
              */
             created_at: string;
+        };
+        /** WorkspaceBalance */
+        WorkspaceBalance: {
+            /** Id */
+            id: string;
+            /** Name */
+            name: string;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Balance */
+            balance: number;
         };
         /** WorkspaceChange */
         WorkspaceChange: {
@@ -6825,6 +7420,76 @@ export interface operations {
             };
         };
     };
+    get_durability: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Durability"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    transcribe: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": {
+                    /**
+                     * Format: binary
+                     * @description WebM, Ogg, MP4, MP3, WAV or FLAC; up to 25 MB
+                     */
+                    file: string;
+                    /** @description Detected if absent */
+                    language?: string;
+                };
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Transcription"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
     get_credits: {
         parameters: {
             query?: never;
@@ -7654,6 +8319,387 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content?: never;
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_model_in_use: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ModelInUse"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_routes: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RouteTable"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    set_route: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                scope: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RouteChoice"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RouteTable"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    clear_route: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                scope: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["RouteTable"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_route_changes: {
+        parameters: {
+            query?: {
+                limit?: number;
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_RouteChange_"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    try_model: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["TargetToTest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ModelTest"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_provider_models: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                provider: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_str_"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    connect_model: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Connection"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ModelTest"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_connection_models: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Connection"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_str_"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    disconnect_model: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                provider: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_usage: {
+        parameters: {
+            query?: {
+                by?: "scope" | "provider" | "workspace";
+                period?: "day" | "week" | "month" | "quarter";
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Usage"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_balances: {
+        parameters: {
+            query?: {
+                q?: string;
+                cursor?: string;
+                limit?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_WorkspaceBalance_"];
+                };
             };
             /** @description An RFC 9457 problem */
             default: {
