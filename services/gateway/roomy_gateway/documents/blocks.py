@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
-from roomy_core import limits
+from roomy_core import limits, prose
 from roomy_core.errors import TooLarge
 from roomy_core.prose import Span
 from roomy_gateway.documents.model import ChapterKind
@@ -36,7 +36,7 @@ class Block:
 
     @classmethod
     def of(cls, spans: Iterable[Span], level: int = 0, role: Role = "") -> "Block":
-        tidied = tidy(spans)
+        tidied = clean(spans)
         return cls(tidied, "".join([span["text"] for span in tidied]), level, role)
 
     @property
@@ -50,17 +50,23 @@ class Source:
     title: str = ""  # as the file declares it
     language: str = ""
     exported: bool = False  # written by Roomy, so that nothing needs guessing
-    gaps_break_scenes: bool = True
+    typeset: bool = True  # not plain text: empty paragraphs and line breaks are the author's own
     tally: Counter[str] = field(default_factory=Counter)  # by the report's codes
     _gap: int = 0
     _new_page: bool = False
     _words: int = 0
     _paragraphs: int = 0
+    _uncounted: list[str] = field(default_factory=list)
+    _characters: int = 0  # of the uncounted texts
 
     def add(self, block: Block) -> None:
         """Keep a block. An empty one only widens the gap before the next."""
         self._paragraphs += 1
-        self._words += count_words(block.text)
+        self._uncounted.append(block.text)
+        self._characters += len(block.text)
+        if self._words + self._characters > limits.NOVEL_WORDS:  # few books are long enough to need counting
+            self._words += sum(map(words_up_to_limit, self._uncounted))
+            self._uncounted, self._characters = [], 0
         check_size(self._words, self._paragraphs)
         if not (block.spans or block.kind or block.role == "break"):
             self._gap += 1
@@ -75,11 +81,11 @@ class Source:
         self._new_page = True
 
 
-def count_words(text: str) -> int:
-    """Counts in slices and stops past the limit, so that a huge text is never split whole."""
+def words_up_to_limit(text: str) -> int:
+    """Counts in slices, so that a huge text is never split whole."""
     step, words = 1 << 20, 0
     for start in range(0, len(text), step):
-        words += len(text[start : start + step].split())
+        words += prose.count_words(text[start : start + step])
         words -= start > 0 and not text[start - 1].isspace() and not text[start].isspace()
         if words > limits.NOVEL_WORDS:
             break
@@ -95,7 +101,11 @@ def check_size(words: int, paragraphs: int) -> None:
 
 
 def one_line(text: str) -> str:
-    return unicodedata.normalize("NFC", " ".join(INVISIBLE.sub("", text).split()))
+    return " ".join(_visible(text).split())
+
+
+def _visible(text: str) -> str:
+    return unicodedata.normalize("NFC", INVISIBLE.sub("", text))
 
 
 def ends_sentence(text: str) -> bool:
@@ -115,25 +125,17 @@ def footnote(paragraphs: Iterable[str]) -> Span:
     return {"text": "", "note": "\n".join(filter(None, map(str.strip, paragraphs)))}
 
 
-def tidy(spans: Iterable[Span]) -> list[Span]:
-    """One form for one text: neighbours of a style joined, ends trimmed, accents composed."""
-    groups: list[tuple[tuple[bool, bool] | None, list[str]]] = []
-    for span in spans:
-        if span["text"]:
-            style = (span.get("italic", False), span.get("bold", False))
-            if groups and groups[-1][0] == style:
-                groups[-1][1].append(span["text"])
-            else:
-                groups.append((style, [span["text"]]))
-        if span.get("note"):
-            groups.append((None, [span["note"]]))
+def clean(spans: Iterable[Span]) -> list[Span]:
+    """A tidy paragraph, with its ends trimmed, its accents composed and nothing invisible."""
     result: list[Span] = []
-    for look, pieces in groups:
-        text = unicodedata.normalize("NFC", INVISIBLE.sub("", "".join(pieces)))
-        if look is None:
-            result.append({"text": "", "note": text})
-        elif text := text if result else text.lstrip():
-            result.append(styled(text, *look))
+    # Joined first, since an accent may stand in another run than its letter.
+    for span in prose.tidy([{"spans": list(spans)}])[0]["spans"]:
+        if "note" in span:
+            span["note"] = _visible(span["note"])
+        else:
+            span["text"] = _visible(span["text"]) if result else _visible(span["text"]).lstrip()
+        if span["text"] or "note" in span:
+            result.append(span)
     while result and "note" not in result[-1]:
         result[-1]["text"] = result[-1]["text"].rstrip()
         if result[-1]["text"]:

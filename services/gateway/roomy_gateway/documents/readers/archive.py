@@ -43,7 +43,7 @@ def _too_large(what: str) -> TooLarge:
 
 def local_name(element: Element) -> str:
     tag = element.tag
-    return tag[tag.find("}") + 1 :] if isinstance(tag, str) else ""
+    return tag.rpartition("}")[2] if isinstance(tag, str) else ""
 
 
 def resolve(base: str, reference: str) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import get_args
 
 from roomy_core.prose import Span
@@ -24,6 +25,8 @@ BOOKMARK = "_Roomy_"
 _KINDS: dict[str, ChapterKind] = {kind: kind for kind in get_args(ChapterKind)}
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "cr": "\n", "noBreakHyphen": "-"}
 _SILENT = {"pPr", "sdtPr", "sdtEndPr", "smartTagPr", "proofErr", "bookmarkEnd", "rt"}
+
+_over = lru_cache(256)(Style.over)  # most paragraphs of a book are set alike
 
 
 def read_docx(archive: Archive) -> Source:
@@ -56,6 +59,8 @@ class _Paragraph:
     mark: str = ""
     page_before: bool = False
     page_after: bool = False
+    ruled: bool = False
+    anchored: bool = False
 
 
 class _Reader:
@@ -86,7 +91,7 @@ class _Reader:
         properties = children(first if first is not None and local_name(first) == "pPr" else None)
         style = style_named(self.styles, attribute(properties.get("pStyle")))
         if not properties.keys().isdisjoint(("outlineLvl", "jc", "pageBreakBefore", "numPr")):
-            style = paragraph_style(properties).over(style)
+            style = _over(paragraph_style(properties), style)
         paragraph = _Paragraph(style, self.carried)
         self.carried = []
         self.inline(element, paragraph)
@@ -106,7 +111,13 @@ class _Reader:
                 block.kind = _KINDS.get(paragraph.mark) if block.level else None
                 block.role = "prose" if paragraph.mark == "prose" else block.role
             self.place(element, block)
-            yield block
+            if block.spans or block.kind or block.role or not paragraph.anchored:
+                yield block
+            # Word turns a typed "***" or "---" into a border under the paragraph above.
+            borders = children(properties.get("pBdr"))
+            drawn = [side for side, border in borders.items() if attribute(border) not in ("nil", "none")]
+            if (paragraph.ruled or drawn == ["bottom"]) and not (block.level or block.role):
+                yield Block.of([], role="break")
         for box in paragraph.boxes:
             for inner in _outermost(box):
                 yield from self.blocks(inner)
@@ -131,6 +142,8 @@ class _Reader:
                 self.run(element, paragraph)
             elif name == "bookmarkStart":
                 bookmark = attribute(element, "name") or ""
+                # Converters leave empty paragraphs as link targets. Word's own bookmarks start with "_".
+                paragraph.anchored |= not bookmark.startswith("_")
                 if bookmark.startswith(BOOKMARK):
                     paragraph.mark = bookmark.removeprefix(BOOKMARK).partition("_")[0]
             elif name == "AlternateContent":
@@ -171,7 +184,9 @@ class _Reader:
                 shape = element[0] if name == "AlternateContent" and len(element) else element
                 boxes = _outermost(shape, "{*}txbxContent")
                 paragraph.boxes += boxes
-                self.tally["images_skipped"] += not boxes
+                rule = any(key.endswith("}hr") for inner in shape for key in inner.attrib)
+                paragraph.ruled |= rule
+                self.tally["images_skipped"] += not (boxes or rule)
             elif name == "ruby":
                 self.inline(element, paragraph)
 

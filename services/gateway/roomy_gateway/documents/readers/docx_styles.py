@@ -29,7 +29,9 @@ def children(element: Element | None) -> dict[str, Element]:
 def run_style(properties: dict[str, Element]) -> Style:
     get = properties.get
     size = number(attribute(get("sz"))) / 2
-    return Style(_switch(get("i")), _switch(get("b")), _switch(get("vanish")), size=size or None)
+    # Underlining is how a typed manuscript asks for italics.
+    underlined = "u" in properties and attribute(get("u")) not in (None, "none") and "color" not in properties
+    return Style(underlined or _switch(get("i")), _switch(get("b")), _switch(get("vanish")), size=size or None)
 
 
 def paragraph_style(properties: dict[str, Element]) -> Style:

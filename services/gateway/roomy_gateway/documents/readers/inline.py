@@ -14,6 +14,7 @@ from roomy_core.prose import Span
 from roomy_gateway.documents.blocks import styled
 
 _TARGET = r"\((?:[^()\n]|\([^()\n]{0,200}\)){0,2000}+\)"
+_ATTRIBUTES = r"\{(?:[.#]|[\w:-]{1,30}=)[^{}]{0,500}+\}"
 _PLAIN = re.compile(r"(?P<run>_+)|\[(?P<note>\d{1,6})\]")
 _MARKDOWN = re.compile(
     r"(?=[\\*_\[\]!<&^])(?:"
@@ -21,8 +22,9 @@ _MARKDOWN = re.compile(
     r"|(?P<run>\*+|_+)"
     r"|\[\^(?P<note>[^\[\]\s]{1,50})\]"
     r"|\^\[(?P<aside>[^\[\]]{1,5000}+)\]"
-    rf"|(?P<image>!\[[^\[\]]{{0,500}}+\]{_TARGET})"
-    rf"|\[(?P<link>[^\[\]]{{0,500}}+)\](?:(?=\([^ )]{{0,200}}[/#.:]){_TARGET}|\{{[.#][^{{}}]{{0,200}}\}})"
+    rf"|(?P<image>!\[[^\[\]]{{0,500}}+\](?:{_TARGET}|\[\w{{1,50}}\])(?:{_ATTRIBUTES})?)"
+    r"|\[\[(?:[^\[\]|]{1,200}+\|)?(?P<wiki>[^\[\]|]{1,200}+)\]\]"
+    rf"|\[(?P<link>[^\[\]]{{0,500}}+)\](?:(?=\([^ )]{{0,200}}[/#.:]){_TARGET}(?:{_ATTRIBUTES})?|{_ATTRIBUTES})"
     r"|<(?P<tag>/?(?:em|i|strong|b)|br ?/?)>"
     r"|(?P<entity>&(?:#\d{1,7}|#x[0-9a-fA-F]{1,6}|[a-zA-Z]{2,8});))"
 )

@@ -7,8 +7,9 @@ from itertools import pairwise
 
 import charset_normalizer
 
+from roomy_core import limits
 from roomy_core.errors import Invalid
-from roomy_gateway.documents.blocks import check_size, count_words, ends_sentence
+from roomy_gateway.documents.blocks import check_size, ends_sentence, words_up_to_limit
 from roomy_gateway.documents.structure.labels import is_separator, read_label
 
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x19\x1c-\x1f]")
@@ -21,13 +22,13 @@ def decode(data: bytes) -> str:
     if match is None or "\x00" in text or len(_CONTROLS.findall(text, 0, 10_000)) > 3 + min(len(text), 10_000) // 100:
         raise Invalid(
             "not_text",
-            "This file holds binary data, or text in an encoding that Roomy cannot read. "
+            "This file holds binary data (such as NUL characters), or text in an encoding that Roomy cannot read. "
             "Save the manuscript as DOCX, or as text in UTF-8.",
         )
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     text = text.replace("\u2029", "\n\n").replace("\u2028", "\n").replace("\x0b", "\n").replace("\ufeff", "")
     # A paragraph takes at least a line, and usually a blank one as well.
-    check_size(count_words(text), text.count("\n") // 3)
+    check_size(words_up_to_limit(text) if len(text) > limits.NOVEL_WORDS else 0, text.count("\n") // 3)
     return text
 
 
@@ -82,7 +83,7 @@ def passages(lines: list[str], layout: Layout, stands_alone: Callable[[str], boo
         elif previous.endswith("\\") and joint == "\n":
             pieces[-1] = previous[:-1] + joint
         else:
-            pieces.append("\n" if lines[at - 1].endswith("  ") and not layout.wrapped else joint)
+            pieces.append("\n" if lines[at - 1].endswith("  ") and not (layout.wrapped and layout.width) else joint)
         pieces.append(line)
         previous, indent, gap = line, own_indent, 0
     if pieces:
@@ -93,7 +94,7 @@ def passages(lines: list[str], layout: Layout, stands_alone: Callable[[str], boo
 def _is_heading(line: str, following: str, layout: Layout, first: bool) -> bool:
     """Whether a line that touches others is a heading, and not the start of a wrapped sentence."""
     label = read_label(line.strip("*_")) if len(line) <= 120 else None
-    if label is None or line[0].islower():
+    if label is None or (line[0].islower() and (label.title or ends_sentence(line) or following[:1].islower())):
         return False
     if label.kind == "number" and not first and layout.spaced:
         return len(line) < layout.width * 0.6 and bool(label.title) and not following[:1].islower()

@@ -35,8 +35,9 @@ def _style(element: Element) -> tuple[str, tuple[str, Style]]:
     text = _attributes(element.find("{*}text-properties"))
     layout = _attributes(element.find("{*}paragraph-properties"))
     weight = text.get("font-weight")
+    underlined = text.get("text-underline-style", "none") != "none" and "color" not in text
     style = Style(
-        italic=text["font-style"] != "normal" if "font-style" in text else None,
+        italic=underlined or (text["font-style"] != "normal" if "font-style" in text else None),
         bold=weight == "bold" or number(weight) >= 600 if weight else None,
         hidden=text["display"] == "none" if "display" in text else None,
         level=number(own["default-outline-level"]) if "default-outline-level" in own else None,
@@ -60,6 +61,8 @@ class _Reader:
         levels = [_attributes(level) for sheet in sheets for level in sheet.iterfind("{*}outline-style/*")]
         self.numbering = {number(level.get("level")): level for level in levels if level.get("num-format")}
         self.counts: dict[int, int] = {}
+        lists = (style for sheet in sheets for style in sheet.iterfind("{*}list-style") if len(style))
+        self.lists = {_attributes(style).get("name"): _attributes(style[0]) for style in lists}
         self.deletions: set[str] = set()
         self.deleting = False
 
@@ -75,11 +78,25 @@ class _Reader:
                 self.deletions = {_attributes(region).get("id", "") for region in deleted}
             elif name in _INDEXES:
                 self.tally["contents_skipped"] += sum(1 for _ in element.iter("{*}p"))
+            elif name == "list":
+                found += self.items(element)
             elif name == "image":
                 self.tally["images_skipped"] += 1
             else:
                 self.tally["tables_flattened"] += name == "table"
                 found += self.blocks(element)
+        return found
+
+    def items(self, element: Element) -> list[Block]:
+        """With the dash or the number that LibreOffice took from a typed line to make a list of it."""
+        form = self.lists.get(_attributes(element).get("style-name"), {})
+        found = []
+        for count, item in enumerate(element, number(form.get("start-value"), 1)):
+            blocks = self.blocks(item)
+            mark = f"{count}{form.get('num-suffix', '')[:9]}" if form.get("num-format") else form.get("bullet-char")
+            if blocks and blocks[0].text and not blocks[0].level and mark and (mark[0].isdigit() or mark in "-–—"):
+                blocks[0] = Block.of([{"text": f"{mark} "}, *blocks[0].spans])
+            found += blocks
         return found
 
     def paragraph(self, element: Element, heading: bool) -> list[Block]:
@@ -100,7 +117,8 @@ class _Reader:
         self.inline(element, style, spans, boxes)
         block = style.apply(Block.of(spans))
         block.level = level if level and not block.role else block.level
-        return [block, *boxes] if block.spans or not (boxes or self.deleting) else boxes
+        anchor = len(element) > 0 and local_name(element[0]).startswith("bookmark")
+        return [block, *boxes] if block.spans or not (boxes or self.deleting or anchor) else boxes
 
     def inline(self, parent: Element, style: Style, spans: list[Span], boxes: list[Block]) -> None:
         def add(text: str) -> None:

@@ -10,7 +10,7 @@ _CHAPTER = re.compile(r"(?:titolo (?:del )?)?(?:chapter|capitolo)(?: ?(?:title|h
 _ROLES: dict[Role, re.Pattern[str]] = {
     "title": re.compile(r"title|titolo|book ?title"),
     "contents": re.compile(r"(?:toc|contents|sommario|indice) ?(?:\d+|heading)|titolo sommario"),
-    "break": re.compile(r"scene ?(?:break|separator)|separator|separatore"),
+    "break": re.compile(r"scene ?(?:break|separator)|separator|separatore|horizontal line"),
 }
 _LARGE = 15  # points
 

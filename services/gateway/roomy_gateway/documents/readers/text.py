@@ -23,7 +23,7 @@ def rule_for(title: str, name: str) -> str:
 
 def read_text(data: bytes) -> Source:
     text = decode(data)
-    source = Source(gaps_break_scenes=False)
+    source = Source(typeset=False)
     head = [line.rstrip() for line in text[:2000].lstrip().split("\n", 4)[:4]]
     source.exported = len(head) == 4 and head[0] == head[2] == rule_for(head[1], "title") and not head[3]
     lines = text.split("\n")

@@ -17,7 +17,9 @@ _BLOCKS = "p div section article aside header footer main body blockquote li ul 
 _BLOCKS += " figcaption caption address center hgroup h1 h2 h3 h4 h5 h6"
 _BLOCK_TAGS = frozenset(_BLOCKS.split())
 _LEVELS = {f"h{level}": level for level in range(1, 7)}
-_TAG_STYLES = dict.fromkeys(("i", "em", "cite"), Style(italic=True)) | dict.fromkeys(("b", "strong"), Style(bold=True))
+_TAG_STYLES = dict.fromkeys(("i", "em", "cite", "u"), Style(italic=True)) | dict.fromkeys(
+    ("b", "strong"), Style(bold=True)
+)
 _MATTER = "titlepage halftitlepage cover imprint colophon copyright-page dedication acknowledgments contributors"
 _MATTER += " other-credits loi bibliography glossary index appendix endnotes rearnotes footnotes"
 _KINDS: dict[str, ChapterKind] = {

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from roomy_core.prose import Span
-from roomy_gateway.documents.blocks import Block, Source, one_line
+from roomy_gateway.documents.blocks import Block, Source, check_size, one_line
 from roomy_gateway.documents.model import Chapter, ChapterKind, Manuscript, Scene
 from roomy_gateway.documents.structure import frame, report
 from roomy_gateway.documents.structure.candidates import Heading
@@ -11,9 +11,13 @@ from roomy_gateway.documents.structure.contents import contents_entries
 from roomy_gateway.documents.structure.headings import exported_headings, find_headings
 from roomy_gateway.documents.structure.labels import LONGEST_HEADING, Label, is_separator, read_label
 from roomy_gateway.documents.structure.language import language_of
+from roomy_gateway.documents.structure.soft_breaks import split_soft_breaks
 
 
 def assemble(source: Source, fallback_title: str) -> Manuscript:
+    if source.typeset and not source.exported:
+        check_size(0, sum(block.text.count("\n") + 1 for block in source.blocks))
+        source.blocks = [piece for block in source.blocks for piece in split_soft_breaks(block)]
     blocks = source.blocks
     for block in blocks:
         if not (block.role or block.kind or (block.level and source.exported)) and is_separator(block.text):
@@ -58,7 +62,7 @@ def _inferred(source: Source) -> Manuscript:
     opening = blocks[: divisions[0].index] if divisions else blocks[: int(blocks[:1] == [title] and len(blocks) > 1)]
     page = opening[: frame.start_of_prose(opening)]
     name = source.title or frame.title_field(header or page) or (title.text if title else frame.title_line(page))
-    book = _Book(usual_gap=_usual_gap(blocks, headings) if source.gaps_break_scenes else None, tally=tally)
+    book = _Book(usual_gap=_usual_gap(blocks, headings) if source.typeset else None, tally=tally)
     if header or [block.text for block in page if not block.notes] != [name]:
         book.matter(header + page)
     story = [heading for heading in divisions if heading.rank in ("chapter", "part")]
@@ -134,7 +138,7 @@ class _Book:
             self.scene.title = heading.title
         elif heading.rank == "part":
             if self.part and self.part_is_new:  # a volume, then its first book
-                heading.title = f"{self.part.title} · {heading.title}"
+                heading.title = f"{self.part.title[:LONGEST_HEADING]} · {heading.title}"
             self.part, self.part_is_new = heading, True
             if not self.keep_empty:
                 self.open("", "prologue")  # for an epigraph under the part's title

@@ -1,13 +1,15 @@
 """Headings that no style marks: known by their words, their numbering, or their look."""
 
+from bisect import bisect
 from collections import defaultdict
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, pairwise
+from statistics import median
 from typing import Literal
 
 from roomy_gateway.documents.blocks import Block, ends_sentence
 from roomy_gateway.documents.model import ChapterKind
-from roomy_gateway.documents.structure.labels import Label, is_separator
+from roomy_gateway.documents.structure.labels import Label, is_date, is_separator
 
 Rank = ChapterKind | Literal["part", "scene"]
 
@@ -89,52 +91,106 @@ def by_name(labelled: list[Heading], chapters: list[Heading]) -> list[Heading]:
 
 def by_number(blocks: list[Block], labelled: list[Heading]) -> list[list[Heading]]:
     """Runs of bare numbers, a list for each way of writing them; the likeliest to be chapters comes first."""
-    families: dict[str, list[Heading]] = defaultdict(list)
-    for heading in labelled:
-        if heading.label and heading.label.kind == "number" and len(heading.label.title) <= 300:
-            families[heading.label.spelling].append(heading)
+    families: dict[tuple[str, bool], list[Heading]] = defaultdict(list)
+    for heading in _outside_lists(labelled):
+        if heading.label and len(heading.label.title) <= 300:
+            spoken = heading.label.spelling == "words" and heading.block.text.endswith(".")
+            families[heading.label.spelling, spoken].append(heading)
+    offsets = offsets_of(blocks)
     runs = []
     for family in families.values():
-        places = {heading.index for heading in family}
-        apart = [h for h in family if h.index - 1 not in places and h.index + 1 not in places]  # not a list
-        bare = [h for h in apart if h.label and not h.label.title]
-        terse = [h for h in apart if h.label and (not h.label.title or looks_like_title(h.label.title))]
-        run = _in_sequence(terse if len(terse) * 2 > len(apart) else apart)
+        bare = [h for h in family if h.label and not h.label.title]
+        terse = [h for h in family if h.label and (not h.label.title or looks_like_title(h.label.title.rstrip("?!…")))]
+        run = _in_sequence(terse if len(terse) * 2 > len(family) else family)
         if len(bare) >= len(run) * 0.8:
             run = _in_sequence(bare)
+        if not run and len(countdown := _in_sequence(bare[::-1])) > 3:
+            run = countdown[::-1]
+        if len(run) < 2:
+            continue
         # Page numbers, left by a conversion from PDF, fall in mid-sentence.
         interrupting = sum(h.index + 1 < len(blocks) and blocks[h.index + 1].text[:1].islower() for h in run)
-        if len(run) >= 2 and (interrupting * 4 < len(run) or len(run) < 5):
+        # A character who counts aloud does it within the story, a line or two apart.
+        counting = (
+            offsets[run[0].index] > 300 and median(offsets[b.index] - offsets[a.index] for a, b in pairwise(run)) < 200
+        )
+        if not counting and (interrupting * 4 < len(run) or len(run) < 5):
             runs.append(run)
     return sorted(runs, key=lambda run: (sum(h.number == 1 for h in run) > 1, run[0].index))
 
 
+def _outside_lists(labelled: list[Heading]) -> list[Heading]:
+    """Bare numbers, without those that stand in a row and are written alike."""
+    spellings = {h.index: h.label.spelling for h in labelled if h.label and h.says("number")}
+    return [
+        h
+        for h in labelled
+        if h.index in spellings and spellings[h.index] not in (spellings.get(h.index - 1), spellings.get(h.index + 1))
+    ]
+
+
+def by_gap(labelled: list[Heading], chapters: list[Heading]) -> list[Heading]:
+    """Lines with just the number that the chapters skip: the author forgot the style, or the word "Chapter"."""
+    numbered = [chapter for chapter in chapters if chapter.number is not None]
+    places = [chapter.index for chapter in numbered]
+    found: dict[tuple[int, int], Heading] = {}
+    for heading in _outside_lists(labelled):
+        at = bisect(places, heading.index)
+        between = 0 < at < len(places) and places[at - 1] != heading.index
+        if between and heading.number and len(heading.block.text) <= 90:
+            before, after = numbered[at - 1].number or 0, numbered[at].number or 0
+            if before < heading.number < after <= before + 4:
+                found.setdefault((at, heading.number), heading)
+    return list(found.values())
+
+
+def offsets_of(blocks: list[Block]) -> list[int]:
+    """The characters before each block, and last the whole length."""
+    return [0, *accumulate(len(block.text) for block in blocks)]
+
+
 def spans_the_book(blocks: list[Block], run: list[Heading]) -> bool:
     """Whether these headings divide the whole text, and not one passage of it."""
-    offsets = [0, *accumulate(len(block.text) for block in blocks)]
+    offsets = offsets_of(blocks)
     covered = offsets[run[-1].index] - offsets[run[0].index]
     return offsets[-1] < 3000 or covered > offsets[-1] * (0.1 if len(run) == 2 else 0.25)
 
 
 def by_look(blocks: list[Block]) -> list[Heading]:
     """Short lines that are all set off in the same way, for books whose chapters have only names."""
-    looks: dict[tuple[bool, ...], list[Heading]] = defaultdict(list)
+    looks: dict[tuple[str, ...], list[Heading]] = defaultdict(list)
     gaps = sorted(block.gap for block in blocks)
     usual_gap = gaps[len(gaps) // 3] if gaps else 0
     for index, block in enumerate(blocks[:-1]):
-        if block.role or len(block.text) > 70:
+        if block.role or not 0 < len(block.text) <= 70:
             continue
-        bold = all(span.get("bold") for span in block.spans)
-        if not looks_like_title(block.text.rstrip("?!.") if bold or block.prominent else block.text):
-            continue
-        look: tuple[bool, ...] = (bold, block.prominent, block.text.isupper())
-        if not any(look):
-            look = (*look, block.new_page or block.gap > usual_gap or index == 0)
-        if any(look) and not all(looks_like_title(after.text) for after in blocks[index + 1 : index + 3]):
+        look = _look(block, apart=block.new_page or block.gap > usual_gap or index == 0)
+        if look and not all(looks_like_title(after.text) for after in blocks[index + 1 : index + 3]):
             looks[look].append(Heading(index, block, None))
-    runs = [
-        run
-        for look, run in looks.items()
-        if len(run) >= (2 if look[0] or look[1] else 3) and len(run) * 2 <= len(blocks) and spans_the_book(blocks, run)
-    ]
-    return max(runs, key=lambda run: (sum(h.block.new_page for h in run), len(run)), default=[])
+    offsets = offsets_of(blocks)
+    runs = []
+    for look, run in looks.items():
+        if "bold" in look or "prominent" in look:
+            likely = sum(looks_like_title(h.block.text.rstrip("?!.")) for h in run) >= max(2, len(run) / 2)
+        else:  # signs and letters look the same, but they do not open the book
+            likely = len(run) >= 3 and offsets[run[0].index] <= max(offsets[-1] * 0.15, 300)
+        if likely and len(run) * 2 <= len(blocks) and spans_the_book(blocks, run):
+            runs.append((sum(h.block.new_page for h in run), "bold" in look or "prominent" in look, len(run), run))
+    return max(runs, key=lambda scored: scored[:3])[3] if runs else []
+
+
+def _look(block: Block, *, apart: bool) -> tuple[str, ...]:
+    text = block.text
+    strong = {"bold": all(span.get("bold") for span in block.spans if span["text"]), "prominent": block.prominent}
+    if any(strong.values()):
+        heading = text[0] not in "—–-" and text[-1] not in ",;:" and "\n" not in text.strip()
+        heading &= not ends_sentence(text) or len(text.split()) <= 6
+        return (
+            (*(name for name, has in strong.items() if has), "capitals" * text.isupper())
+            if heading or looks_like_title(text)
+            else ()
+        )
+    if is_date(text):
+        return ("date",)
+    weak = {"capitals": text.isupper(), "italic": all(span.get("italic") for span in block.spans), "apart": apart}
+    return tuple(name for name, has in weak.items() if has)[:1] if looks_like_title(text) else ()

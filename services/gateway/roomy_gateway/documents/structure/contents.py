@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from roomy_gateway.documents.blocks import Block, ends_sentence
-from roomy_gateway.documents.structure.labels import Label
+from roomy_gateway.documents.structure.labels import Label, read_label
 
 _PAGE_NUMBER = re.compile(r"(?:\.\.|…|\t|  |\bpag?\.|\bp\.) ?\d{1,4}$", re.IGNORECASE)
 _NUMBERED_ROW = re.compile(r"(?:[IVXLC]+|\d+)\.? .{1,400} \d{1,4}")
@@ -14,6 +14,7 @@ def contents_entries(blocks: list[Block], labels: dict[Block, Label]) -> set[Blo
     """The blocks that belong to a contents list, with its heading."""
     found = {block for block in blocks if block.role == "contents"}
     occurrences = Counter(_key(block, labels) for block in labels)
+    lines = Counter[str]()
     index = 0
     while index < len(blocks):
         block, end = blocks[index], index
@@ -22,6 +23,10 @@ def contents_entries(blocks: list[Block], labels: dict[Block, Label]) -> set[Blo
             pass
         elif label.kind == "contents" and not label.title:
             end = _end_of_list(blocks, index + 1, labels)
+            lines = lines or Counter(_words(each) for each in blocks if len(each.text) <= 120)
+            # Short lines after the last sure entry may be a dedication, or verse.
+            while end > index + 1 and not _is_sure(blocks[end - 1], labels, lines):
+                end -= 1
             following = blocks[index + 1] if index + 1 < len(blocks) else None
             if end - index > 2 or following is None or following in found or following.level:
                 found.update(blocks[index:end])
@@ -39,8 +44,19 @@ def contents_entries(blocks: list[Block], labels: dict[Block, Label]) -> set[Blo
 def _key(block: Block, labels: dict[Block, Label]) -> object:
     label = labels.get(block)
     if label is None:
-        return block.text.rstrip("0123456789. \t…").casefold()
+        return _words(block)
     return "chapter" if label.kind == "number" else label.kind, label.number
+
+
+def _words(block: Block) -> str:
+    return block.text.rstrip("0123456789. \t…").casefold()
+
+
+def _is_sure(block: Block, labels: dict[Block, Label], lines: Counter[str]) -> bool:
+    """Whether an entry has a number, or is repeated as a heading."""
+    last = block.text.rpartition("\n")[2]
+    numbered = block in labels or last[-1:].isdigit() or read_label(last) is not None
+    return numbered or bool(block.role) or lines[_words(block)] > 1
 
 
 def _is_entry(block: Block, label: Label | None) -> bool:

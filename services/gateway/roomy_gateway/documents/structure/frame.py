@@ -10,8 +10,14 @@ _START = re.compile(r"\*\*\* ?START OF TH(?:E|IS) PROJECT GUTENBERG")
 _END = re.compile(r"(?:\*\*\* ?)?END OF (?:TH(?:E|IS) )?PROJECT GUTENBERG", re.IGNORECASE)
 _TITLE_FIELD = re.compile(r"^(?:Title|Titolo): *(\S.{0,200})$", re.MULTILINE)
 _IMPRINT = re.compile(
-    r"©|copyright|\bisbn\b|all rights reserved|diritti (?:sono )?riservati|produced by|work of fiction"
+    r"©|copyright|\bisbn\b|all rights reserved|diritti (?:sono )?riservati|^produced by|work of fiction"
     r"|opera di fantasia|proprietà letteraria|\btip\. ",
+    re.IGNORECASE,
+)
+_SHORT_MATTER = re.compile(
+    r"\b(?:edition|edizione|first published|printed in|finito di stampare)\b|^the text is"
+    r"|^(?:dedicat|in memor|alla memoria)"
+    r"|^(?:a|ad|ai|alle|per|to|for) (?:\w+ ){0,5}\w+,\s(?:who|whose|che|with|con|without|senza)\b",
     re.IGNORECASE,
 )
 _BYLINE = re.compile(r"(?:by|di|un romanzo di|a novel by)\b", re.IGNORECASE)
@@ -56,12 +62,16 @@ def title_heading(blocks: list[Block], labels: dict[Block, Label], declared: str
 
 def start_of_prose(opening: list[Block]) -> int:
     """Where the title page ends, in the text before the first heading. In doubt it is story, which Chat reads."""
+    start = None  # of the latest run of short sentences, which belong to the story if it follows them
     for at, block in enumerate(opening):
         text = block.text
-        if block.role == "title" or _IMPRINT.search(text[:1000]):
+        if block.role == "title" or _IMPRINT.search(text[:1000]) or (len(text) < 200 and _SHORT_MATTER.search(text)):
+            start = None
             continue
-        if len(text) > 300 or (ends_sentence(text) and not text.isupper() and (at == 0 or len(text.split()) >= 8)):
-            return at
+        sentence = ends_sentence(text) and not text.isupper()
+        if len(text) > 300 or (sentence and (at == 0 or len(text.split()) >= 8)):
+            return at if start is None else start
+        start = (start or at) if sentence else None
     return len(opening)
 
 

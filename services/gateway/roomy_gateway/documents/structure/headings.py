@@ -1,13 +1,13 @@
 """Which headings are parts, which chapters and which scenes."""
 
 from collections import Counter
-from itertools import accumulate, pairwise
+from itertools import chain, pairwise
 from statistics import median
 
 from roomy_gateway.documents.blocks import Block
 from roomy_gateway.documents.structure import candidates
 from roomy_gateway.documents.structure.candidates import Heading, Rank, looks_like_title
-from roomy_gateway.documents.structure.labels import LONGEST_HEADING, Label, is_separator
+from roomy_gateway.documents.structure.labels import LONGEST_HEADING, Label, is_date
 
 _NAMED_RANKS: dict[str, Rank] = {"prologue": "prologue", "epilogue": "epilogue", "matter": "matter"}
 _NAMED_RANKS["contents"] = "matter"
@@ -51,12 +51,15 @@ def find_headings(blocks: list[Block], labels: dict[Block, Label], tally: Counte
             chapters = runs.pop(0)
             headings += chapters
     elif not chapters and not any(heading.rank == "part" for heading in headings):
-        chapters = [h for h in candidates.by_look(blocks) if not (h.block in labels or h.block.level)]
+        taken = {h.block for h in (*marked, *chain(*runs))} | {h.block for h in labelled if not h.says("number")}
+        chapters = [h for h in candidates.by_look(blocks) if h.block not in taken]
         tally["headings_guessed"] += len(chapters)
         headings += chapters
     for heading in (heading for run in runs for heading in run if heading.label and not heading.label.title):
         heading.rank = "scene"
         headings.append(heading)
+    known = set(headings)
+    headings += candidates.by_gap([h for h in labelled if h not in known], chapters)
     for heading in candidates.by_name(labelled, chapters or [h for h in headings if h.rank == "part"]):
         heading.rank = named_rank(heading.label)
         headings.append(heading)
@@ -80,7 +83,7 @@ def _chapter_level(blocks: list[Block], headings: list[Heading]) -> int:
         level, count = declared.most_common(1)[0]
         if level or count >= sum(h.block.level > 0 for h in story):
             return level
-    offsets = [0, *accumulate(len(block.text) for block in blocks)]
+    offsets = candidates.offsets_of(blocks)
     ends = [*(heading.index for heading in headings[1:]), len(blocks)]
     sizes = {h: offsets[end] - offsets[h.index + 1] for h, end in zip(headings, ends, strict=False)}
     for level, deeper in pairwise(levels):
@@ -90,7 +93,8 @@ def _chapter_level(blocks: list[Block], headings: list[Heading]) -> int:
         long = median(sizes[h] for h in lower) >= _CHAPTER_SIZE and len(upper) <= 12
         hollow = median(sizes[h] for h in upper) < 600 and len(lower) > len(upper)
         strays = len(upper) == 1 and len(lower) > 2 and upper[0].index > lower[-1].index
-        if not (strays or (hollow and (numbered_through or long))):
+        names_book = len(upper) == 1 and not upper[0].number and len(numbers) > 2 and len(numbers) * 2 > len(lower)
+        if not (strays or names_book or (hollow and (numbered_through or long))):
             return level
     return levels[-1] if levels else 0
 
@@ -155,7 +159,7 @@ def _join_titles(blocks: list[Block], headings: list[Heading]) -> None:
         at = heading.index + 1
         if at + 1 < len(blocks) and at not in taken and (at + 1 not in taken or heading.rank == "part"):
             block = blocks[at]
-            if not block.role and len(block.text) <= LONGEST_HEADING and not is_separator(block.text):
+            if not block.role and len(block.text) <= LONGEST_HEADING and not is_date(block.text):
                 below[heading] = block
     titles = {h for h, block in below.items() if looks_like_title(block.text.replace("\n", " "))}
     set_off = {h for h, block in below.items() if blocks[h.index + 2].gap > max(block.gap, 1) or block.gap < 0}
@@ -194,15 +198,18 @@ def _settle_frame(headings: list[Heading]) -> None:
     """Unnumbered sections around numbered chapters frame the story; "matter" within it is story."""
     places = [at for at, heading in enumerate(headings) if heading.rank == "chapter"]
     numbered = [at for at in places if headings[at].number is not None]
-    for at, heading in enumerate(headings):
-        if heading.block.kind:
-            continue
-        if heading.rank == "matter" and places and places[0] < at < places[-1] and not heading.says("contents"):
-            heading.rank = "chapter"
-        elif heading.rank == "prologue" and heading.number is not None and not places:
-            heading.rank = "chapter"  # a novel in letters
-        elif heading.rank == "chapter" and not heading.says("chapter") and len(numbered) >= max(3, len(places) * 0.7):
+    if len(numbered) >= max(3, len(places) * 0.7):
+        for at in places:
+            heading = headings[at]
+            if heading.block.kind or heading.says("chapter"):
+                continue
             if at < numbered[0] and headings[numbered[0]].number == 1:
                 heading.rank = "prologue"
             elif at > numbered[-1]:
                 heading.rank = "epilogue"
+        places = [at for at in places if headings[at].rank == "chapter"]
+    for at, heading in enumerate(headings):
+        inside = heading.rank == "matter" and places and places[0] < at < places[-1]
+        letter = heading.rank == "prologue" and heading.number is not None and not places  # a novel in letters
+        if (inside or letter) and not heading.block.kind:
+            heading.rank = "chapter"

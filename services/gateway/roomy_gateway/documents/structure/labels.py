@@ -16,6 +16,7 @@ _KEYWORDS: dict[str, LabelKind] = {
     **dict.fromkeys(("part", "parte", "book", "libro", "volume", "vol", "tomo", "act", "atto"), "part"),
     **dict.fromkeys(("partie", "livre", "teil"), "part"),
     **dict.fromkeys(("scene", "scena"), "scene"),
+    **dict.fromkeys(("day", "giorno", "giornata"), "number"),
     **dict.fromkeys(("prologue", "prologo", "letter", "lettera"), "prologue"),
     **dict.fromkeys(("interlude", "interludio", "intermezzo"), "interlude"),
     **dict.fromkeys(("epilogue", "epilogo"), "epilogue"),
@@ -34,17 +35,27 @@ _NAMES: dict[LabelKind, str] = {
     "|licen[cs]e|licenza|endnotes|footnotes|list of illustrations",
 }
 _NAMED = re.compile(
-    r"(?:(?:the|an?|il|la) |l['’])?(?:{})(?:[.:]?$|(?:[.:]| ?[—–]| -+| ?\n) ?(?P<title>.+))".format(
+    r"(?P<article>(?:the|an?|il|la) |l['’])?(?:{})(?:[.:]?$|(?:[.:]| ?[—–]| -+| ?\n) ?(?P<title>.+))".format(
         "|".join(f"(?P<{kind}>{names})" for kind, names in _NAMES.items())
     ),
     re.IGNORECASE | re.DOTALL,
 )
-_WORD = re.compile(r"\w+[°º]?")
+_WORD = re.compile(r"(?i:cap(?:itolo)?|chapter|parte?)(?=\d)|\w+[°º]?")
+_MONTH = (
+    "(?:january|february|march|april|may|june|july|august|september|october|november|december"
+    "|gennaio|febbraio|marzo|aprile|maggio|giugno|luglio|agosto|settembre|ottobre|novembre|dicembre)"
+)
+_DAY = r"\d\d?(?:st|nd|rd|th|[°º])?"
+_DATE = re.compile(
+    rf"(?:[^\W\d]+,? ){{0,3}}(?:(?:{_DAY} (?:of )?{_MONTH}|{_MONTH} {_DAY})(?:,? \d{{4}})?"
+    r"|\d\d?[/.]\d\d?[/.]\d{2,4})\.?",
+    re.IGNORECASE,
+)
 _UNNUMBERED = {"last", "final", "ultimo", "ultima", "finale", "unico"}
 _CJK = re.compile(r"第[\d一二三四五六七八九十百千零〇两]{1,8}([章回部卷])(?:$|[\s:：]\s?(.*))")
 _ORNAMENTS = "*#~=_-–—•·◦∙●○◆◇♦❖✦✧✱✳✴❦❧☙⁂§※⋆★☆∗＊⁎+°^|/\\─━═◊■□▪❋❀✿♠♣♥†¤∞"
 _FRAME = _ORNAMENTS + " \t\n\xa0"
-_SEPARATOR = re.compile(rf"[{re.escape(_ORNAMENTS)}\s]+|[-~=]*(?:o0o|oOo|<>|<<<>>>|xxx|XXX\s+XXX)[-~=]*")
+_SEPARATOR = re.compile(rf"[{re.escape(_ORNAMENTS)}\s]+|[-~=]*(?:o0o|oOo|<>|<{{3,4}}>{{3,4}}|xxx|XXX\s+XXX)[-~=]*")
 _PUNCTUATION = ".:)-–—|·•,"
 
 
@@ -63,9 +74,15 @@ def is_separator(text: str) -> bool:
     return _SEPARATOR.fullmatch(text) is not None
 
 
+def is_date(text: str) -> bool:
+    """The line that opens a letter or a diary's entry."""
+    return len(text) < 60 and _DATE.fullmatch(text) is not None
+
+
 def read_label(text: str) -> Label | None:
     if len(text) > LONGEST_HEADING:
         return None
+    text = text.replace("\xa0", " ")
     # Ornaments count only on both sides, since a leading dash alone opens dialogue.
     if text[:1] in _FRAME and text[-1:] in _FRAME:
         text = text.strip(_FRAME)
@@ -74,6 +91,8 @@ def read_label(text: str) -> Label | None:
     if not text[:1].isalnum():
         return None
     if named := _NAMED.match(text):
+        if named["article"] and named["matter"] and not named["matter"].lower().startswith("aut"):
+            return None  # "La licenza" is a chapter's title
         return Label(next(kind for kind in _NAMES if named[kind]), title=named["title"] or "")
     if cjk := _CJK.match(text):
         return Label("chapter" if cjk[1] in "章回" else "part", title=cjk[2] or "")
@@ -94,7 +113,9 @@ def _keyword_first(kind: LabelKind, text: str, words: list[re.Match[str]]) -> La
     if number is None:
         return None
     value, spelling, used = number
-    return _with_title(kind, value, spelling, text[words[used - 1].end() :].removeprefix(" bis"))
+    return _with_title(
+        kind, value, "days" if kind == "number" else spelling, text[words[used - 1].end() :].removeprefix(" bis")
+    )
 
 
 def _number_first(text: str, words: list[re.Match[str]], *, bare: bool) -> Label | None:
@@ -104,13 +125,13 @@ def _number_first(text: str, words: list[re.Match[str]], *, bare: bool) -> Label
     value, spelling, used = number
     after = words[used] if used < len(words) else None
     if after and text[words[used - 1].end() : after.start()] == " " and (kind := _KEYWORDS.get(after[0].lower())):
-        return _with_title(kind, value, spelling, text[after.end() :])
+        return _with_title(kind, value, "days" if kind == "number" else spelling, text[after.end() :])
     rest = text[words[used - 1].end() :]
-    if not bare or value > 999 or text[0].islower() or rest[:1] == "," or rest[1:2].isdigit():
+    if not bare or value > 999 or (text[0].islower() and rest) or rest[:1] == "," or rest[1:2].isdigit():
         return None
     # "I Promessi Sposi" and "One Day" are titles; "3 The Storm" and "IV THE STORM" are numbered.
     unpunctuated = rest[:1] == " " and rest[1:2].isalpha()
-    if unpunctuated and (spelling == "words" or (spelling == "roman" and not rest.isupper())):
+    if unpunctuated and (spelling == "words" or is_date(text) or (spelling == "roman" and not rest.isupper())):
         return None
     return _with_title("number", value, spelling, rest)
 

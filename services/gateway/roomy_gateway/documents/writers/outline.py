@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from roomy_core.prose import Span
-from roomy_gateway.documents.blocks import one_line, tidy
+from roomy_gateway.documents.blocks import clean, one_line
 from roomy_gateway.documents.model import ChapterKind, Manuscript
 
 
@@ -32,4 +32,4 @@ def outline(manuscript: Manuscript) -> Iterator[Title | Break | list[Span]]:
                 yield Break()
             if title := one_line(scene.title):
                 yield Title(title, "scene", 3)
-            yield from filter(None, (tidy(paragraph["spans"]) for paragraph in scene.paragraphs))
+            yield from filter(None, (clean(paragraph["spans"]) for paragraph in scene.paragraphs))

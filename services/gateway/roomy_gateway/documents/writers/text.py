@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import count
 
 from roomy_core.prose import Span
-from roomy_gateway.documents.blocks import one_line, styled, tidy
+from roomy_gateway.documents.blocks import clean, one_line, styled
 from roomy_gateway.documents.model import Manuscript
 from roomy_gateway.documents.readers.text import rule_for
 from roomy_gateway.documents.writers.outline import Break, Title, outline
@@ -30,7 +30,7 @@ def write_text(manuscript: Manuscript, separator: str) -> bytes:
 
 def _paragraph(spans: list[Span], numbers: Iterator[int]) -> list[str]:
     if len(spans) > 1:
-        spans = tidy(span if "note" in span else styled(span["text"], span.get("italic", False)) for span in spans)
+        spans = clean(span if "note" in span else styled(span["text"], span.get("italic", False)) for span in spans)
     line, notes = "", []
     for at, span in enumerate(spans):
         text = span["text"]
