@@ -12,7 +12,7 @@ import pytest
 
 from roomy_core.prose import paragraph_text
 from roomy_gateway.documents.reading import read_manuscript
-from tests.support.documents import docx, epub, odt, para
+from tests.support.documents import docx, epub, odt, para, run, texts
 
 FILLER = [
     "La corriera arrivò con un’ora di ritardo e nessuno, sulla piazza, si voltò a guardare chi ne scendeva. Marta "
@@ -80,6 +80,24 @@ SCRIPTS = {
     "CChapter 2|.| Book one, she thought.|.| Parte prima di me, disse.|.",
     "a book within the book": "CCapitolo 1|.| Capitolo chiuso.|.| Atto primo.|.|CCapitolo 2|.| Conclusione: niente.|.",
     "scenes": "CChapter 1|.|** * *|.|*#|.|*~~~|.|CChapter 2|.|*⁂|.",
+    "a forgotten word": chapters("Capitolo 1", "Capitolo 2", "3", "Capitolo 4"),
+    "a diary": chapters("3 marzo 1944", "4 marzo 1944", "Lunedì 2 maggio"),
+    "days in chapters": "CChapter 1|.| Day one was the worst.|.| The first day, she slept.|.|CChapter 2|.",
+    "books and words": "BBOOK ONE|" + chapters("One", "Two") + "|BBOOK TWO|" + chapters("Three", "Four"),
+    "an interlude": chapters("Capitolo 1", "Capitolo 2", "Intermezzo", "Capitolo 3"),
+    "the pronoun": "CI|.| I know.|.|CII|.| I Saw Her|.|CIII|.",
+    "full stops": chapters("Capitolo I.", "Capitolo II.", "Capitolo III."),
+    "brackets": chapters("[1]", "[2]", "[3]"),
+    "parenthesis": chapters("1) L’arrivo", "2) La cena", "3) Il buio"),
+    "two chapters": chapters("I", "II"),
+    "one chapter": "CChapter One|.|.",
+    "chapter zero": chapters("Capitolo 0", "Capitolo 1", "Capitolo 2"),
+    "names after numbers": chapters("1 - Marta", "2 - Elia", "3 - Marta"),
+    "times of day": "CCapitolo 1|.| 10:30|.| 11.45|.| 12:00|.|CCapitolo 2|.",
+    "hard spaces": chapters("Primo\xa0capitolo", "Capitolo\xa02", "Capitolo\xa0tre"),
+    "a letter": "CChapter 1|.| March 3, 1944| Dear Marta,|.| Yours,| Elia| P.S. Burn this.|.|CChapter 2|.",
+    "an opening note": "MNota dell’autore|mOgni riferimento è casuale.|PPremessa|.|" + chapters("UNO", "DUE"),
+    "dedication after contents": "xContents|xChapter 1|xChapter 2|mFor Anna|" + chapters("Chapter 1", "Chapter 2"),
     "shouting": "CChapter 1|.| NO ENTRY|.| KEEP OUT|.| DANGER|.|CChapter 2|.",
 }
 
@@ -136,7 +154,7 @@ def faults(items, name):
         if role == "B":
             part = text
         elif role in KINDS:
-            expected.append((KINDS[role], text, part))
+            expected.append((KINDS[role], " ".join(text.split()), part))
         elif role == "+":
             expected[-1] = ("chapter", f"{expected[-1][1]}. {text}", part)
     found = [(chapter.kind, chapter.title, chapter.part) for chapter in book.chapters if chapter.title]
@@ -148,9 +166,87 @@ def faults(items, name):
         yield [text[:20] for text in prose]
     if len(scenes) != max(sum(role in "CPE*" for role, _ in items), 1):
         yield f"{len(scenes)} scenes"
+    kept = " ".join([book.title, *texts(book)])
+    if lost := [text for role, text in items if role == "m" and text not in " ".join(kept.split())]:
+        yield lost
 
 
 @pytest.mark.parametrize("script", SCRIPTS)
 def test_chapters_and_prose_are_the_same_however_the_book_was_saved(script):
     items = list(lines(SCRIPTS[script]))
     assert {name: wrong for name in SAVED if (wrong := list(faults(items, name)))} == {}
+
+
+def outline(data, name):
+    book = read_manuscript(data if isinstance(data, bytes) else data.encode(), name)
+    return [(c.kind, c.title, [len(scene.paragraphs) for scene in c.scenes]) for c in book.chapters]
+
+
+@pytest.mark.parametrize(
+    "look",
+    [
+        {"look": "<w:b/>"},
+        {"look": "<w:i/>"},
+        {"look": '<w:u w:val="single"/>'},
+        {"look": '<w:sz w:val="36"/>'},
+        {"layout": '<w:jc w:val="center"/>'},
+        {"layout": "<w:pageBreakBefore/>"},
+    ],
+    ids=["bold", "italic", "underlined", "large", "centred", "new page"],
+)
+def test_names_that_are_set_off_alike_are_chapters(look):
+    names = ["La chiave", "Il primo giorno", "La sera dei fuochi"]
+    data = docx(*(para(name, **look) + "".join(map(para, FILLER)) for name in names))
+    assert outline(data, "a.docx") == [("chapter", name, [2]) for name in names]
+
+
+def test_bold_names_may_be_quoted_or_in_lower_case():
+    names = ["La chiave", "«Chi bussa?»", "la sera", "1943"]
+    data = docx(*(para(name, look="<w:b/>") + "".join(map(para, FILLER)) for name in names))
+    assert [title for _, title, _ in outline(data, "a.docx")] == names
+
+
+def test_a_heading_that_lacks_its_style_is_known_by_its_number():
+    data = docx(*(para(number, "" if number == "3" else "Heading1") + para(FILLER[0]) for number in "1234"))
+    assert outline(data, "a.docx") == [("chapter", number, [1]) for number in "1234"]
+
+
+def test_line_breaks_among_prose_end_paragraphs_and_verse_stays_whole():
+    def broken(*lines):
+        return f"<w:p>{'<w:r><w:br/></w:r>'.join(map(run, lines))}</w:p>"
+
+    verse = broken("Rain on the roof,", "rain on the sea.")
+    data = docx(broken("Capitolo 1", "", *FILLER, "* * *", FILLER[0], "Capitolo 2", FILLER[1]), verse)
+    assert outline(data, "a.docx") == [("chapter", "Capitolo 1", [2, 1]), ("chapter", "Capitolo 2", [2])]
+
+
+def test_a_manuscript_compiled_for_submission():
+    page = [
+        "Marta Neri",
+        "12 High St",
+        "marta@example.org",
+        "about 80,000 words",
+        "",
+        "THE SHUT HOUSE",
+        "by Marta Neri",
+    ]
+    story = ["", "CHAPTER ONE", "The Key", "", FILLER[0], "#", FILLER[1], "", "", "CHAPTER TWO", "The Well", *FILLER]
+    data = docx(*map(para, [*page, *story, "<<<<>>>>"]))
+    assert read_manuscript(data, "a.docx").title == "THE SHUT HOUSE"
+    assert outline(data, "a.docx")[1:] == [
+        ("chapter", "CHAPTER ONE. The Key", [1, 1]),
+        ("chapter", "CHAPTER TWO. The Well", [2]),
+    ]
+
+
+def test_chapters_named_like_matter_stay_in_the_story():
+    text = (
+        "# La chiave\n\n{0}\n\n# Sommario\n\nPoche righe\n\nE basta\n\n{0}\n\n# Il pozzo\n\n{0}\n\n# La licenza\n\n{0}"
+    )
+    found = outline(text.format(FILLER[0]), "a.md")
+    assert [(kind, sizes) for kind, _, sizes in found] == [("chapter", [size]) for size in (1, 3, 1, 1)]
+
+
+def test_short_lines_that_open_the_story_are_not_the_title_page():
+    text = "\n\n".join(["La casa", "di Marta Neri", "«Vieni?»", "«No.»", *FILLER, "I", FILLER[0], "II", FILLER[1]])
+    assert outline(text, "a.txt")[:2] == [("matter", "", [2]), ("prologue", "", [4])]

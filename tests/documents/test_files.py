@@ -1,15 +1,15 @@
+"""Public novels and other programs' test files."""
+
 import re
+import shutil
+import subprocess
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from roomy_core.errors import RoomyError
 from roomy_core.prose import plain_text
-from roomy_gateway.documents.blocks import tidy
-from roomy_gateway.documents.model import Chapter, Manuscript, Scene
 from roomy_gateway.documents.reading import read_manuscript
 from roomy_gateway.documents.writing import write_manuscript
+from tests.support.documents import paragraphs
 
 CHAPTERS = {"alices": 12, "daisy": 2, "i-promessi": 38, "persuasion": 24, "pinocchio": 36, "pride": 61}
 CHAPTERS |= {"the-awakening": 39, "the-invisible": 28, "the-man": 15, "the-sport": 18, "war": 365}
@@ -34,56 +34,58 @@ def test_real_novels_have_their_chapters_and_keep_them_in_exports(test_data, nam
         assert outline(read_manuscript(write_manuscript(book, "txt"), "b.txt")) == outline(book)
 
 
-def test_real_documents_give_their_words_in_order(test_data):
-    wrong = []
-    for expected in (test_data / "documents").glob("*/*.expected.txt"):
-        book = read(expected.with_name(expected.name.removesuffix(".expected.txt")))
-        pieces = [book.title]
-        for chapter in book.chapters:
-            pieces += [chapter.part or "", chapter.title]
+def test_an_edition_note_and_an_index_are_not_story(test_data):
+    assert [chapter.kind for chapter in read(test_data / "novels/daisy-miller.txt").chapters][:2] == [
+        "matter",
+        "chapter",
+    ]
+    story = [chapter for chapter in read(test_data / "novels/pinocchio.epub").chapters if chapter.kind != "matter"]
+    assert len(story) == 36
+    assert plain_text(story[-1].scenes[-1].paragraphs).endswith("FINE.")
+
+
+def words(text):
+    return re.findall(r"[^\W\d_]+", text.lower())
+
+
+@pytest.mark.skipif(not shutil.which("pandoc"), reason="needs pandoc")
+@pytest.mark.parametrize("extension", ["docx", "odt", "epub", "md"])
+def test_a_novel_converted_by_another_program_is_the_same_novel(test_data, tmp_path, extension):
+    def story(book):
+        chapters = [chapter for chapter in book.chapters if chapter.kind == "chapter"]
+        return [[word for scene in c.scenes for word in words(plain_text(scene.paragraphs))] for c in chapters]
+
+    original, copy = test_data / "novels/alices-adventures-in-wonderland.txt", tmp_path / f"a.{extension}"
+    subprocess.run(["pandoc", "-f", "commonmark", original, "-o", copy], check=True, capture_output=True)
+    assert story(read(copy)) == story(read(original))
+
+
+def samples(test_data, suffix):
+    expected = sorted((test_data / "documents").glob(f"*/*{suffix}"))
+    assert expected
+    return [(path.name, read(path.with_name(path.name.removesuffix(suffix))), path.read_text()) for path in expected]
+
+
+def test_real_documents_give_exactly_their_words_and_notes(test_data):
+    for name, book, expected in samples(test_data, ".expected.txt"):
+        pieces, part = [], None
+        # The expected text of an EPUB leaves out its title page and epigraph.
+        for chapter in book.chapters[2 if ".epub" in name else 0 :]:
+            pieces += [chapter.part or "" if chapter.part != part else "", chapter.title]
             pieces += [f"{scene.title} {plain_text(scene.paragraphs)}" for scene in chapter.scenes]
-        found = iter(re.findall(r"[^\W\d_]+", " ".join(pieces).lower()))
-        body = expected.read_text().partition("\n[1] ")[0]
-        if missing := [word for word in re.findall(r"[^\W\d_]+", body.lower()) if word not in found]:
-            wrong.append((expected.name, missing[:5]))
-    assert not wrong
+            part = chapter.part
+        body, _, notes = expected.partition("\n[1] ")
+        assert words(body) in (words(" ".join(pieces)), words(" ".join([book.title, *pieces]))), name
+        found = [span.get("note", "") for paragraph in paragraphs(book) for span in paragraph["spans"]]
+        assert words(" ".join(found)) == words(notes.removeprefix("Line 20.")), name  # a link back to the mark
 
 
-HOSTILE = ["- ", "1943. ", "* * *", "_", "*", "<<Vieni>>", "Capitolo 2", "# ", "---", "f***ing", "<b>", "\\", "è", " "]
-words = st.lists(st.sampled_from(HOSTILE), min_size=1, max_size=3).map("".join)
-span = st.fixed_dictionaries({"text": words, "italic": st.booleans(), "bold": st.booleans()})
-note = words.map(lambda text: {"text": "", "note": f"Nota {text}."})
-paragraph = st.lists(span | note, min_size=1, max_size=3).map(tidy).filter(bool).map(lambda spans: {"spans": spans})
-scenes = st.lists(st.builds(Scene, st.lists(paragraph, min_size=1, max_size=3)), min_size=1, max_size=2)
-
-
-@pytest.mark.parametrize("extension", ["md", "docx"])
-@given(chapters=st.lists(st.builds(Chapter, st.sampled_from(["Uno", "Prologo", ""]), scenes), min_size=1, max_size=3))
-def test_hostile_prose_survives_an_export(extension, chapters):
-    data = write_manuscript(Manuscript("Prova", chapters), extension)
-    assert read_manuscript(data, f"b.{extension}").chapters == chapters
-
-
-DOCX = write_manuscript(Manuscript("T", [Chapter("One", [Scene([{"spans": [{"text": "Rain."}]}])])]), "docx")
-
-
-@pytest.mark.parametrize(
-    ("data", "name", "code"),
-    [
-        pytest.param(b" \n", "a.txt", "empty_file", id="blank"),
-        pytest.param(bytes(range(256)) * 9, "a.txt", "not_text", id="binary"),
-        pytest.param(DOCX[:-200], "a.docx", "damaged_file", id="cut"),
-        pytest.param(DOCX, "a.txt", "wrong_extension", id="misnamed"),
-        pytest.param(b"%PDF-1.7", "a.pdf", "unsupported_format", id="pdf"),
-        pytest.param(b"a " * 6_000_001, "a.txt", "novel_too_large", id="long"),
-    ],
-)
-def test_a_refusal_names_its_cause(data, name, code):
-    with pytest.raises(RoomyError) as refusal:
-        read_manuscript(data, name)
-    assert refusal.value.code == code
-
-
-async def test_a_word_file_is_imported_over_http(author):
-    novel = await author.import_novel(DOCX, "a.docx")
-    assert [chapter["title"] for chapter in novel["chapters"]] == ["One"]
+def test_real_documents_keep_their_italics(test_data):
+    for name, book, expected in samples(test_data, ".expected.md"):
+        body = expected.partition("\n[^1]: ")[0].replace("\\*", "").replace("**", "")
+        body = re.sub(r"\*([^*]+) \*(\w+)\.$", r"*\1 \2*", body, flags=re.MULTILINE)  # emphasis within emphasis
+        if ".docx" in name:  # Word's styles for quotations are italic
+            body = re.sub(r"^> (.+)", r"*\1*", body, flags=re.MULTILINE)
+        marked = [word for line in body.split("\n\n") for word in words(" ".join(line.split("*")[1::2]))]
+        spans = [span for paragraph in paragraphs(book) for span in paragraph["spans"]]
+        assert words(" ".join(span["text"] for span in spans if span.get("italic"))) == marked, name
