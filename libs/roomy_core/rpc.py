@@ -73,6 +73,8 @@ class Peer:
             if isinstance(code, str):
                 raise _ERROR.get(error.code(), errors.RoomyError)(code, error.details() or "") from None
             detail = f"Roomy's {self.name} is not answering ({error.code().name}). Try again in a moment."
+            if error.code() is StatusCode.UNAUTHENTICATED:
+                detail = error.details() or detail
             raise errors.Unavailable(f"{self.name}_unavailable", detail) from error
 
     async def close(self) -> None:

@@ -112,3 +112,14 @@ async def test_an_unreachable_provider_is_named_and_the_question_kept(new_databa
         assert "unreachable" in error["code"]
         assert "lab" in error["message"]
         assert await chat.said() == [("user", "Chi?")]
+
+
+async def test_an_oversized_upload_is_refused_unread_and_the_limit_named(author):
+    reader, writer = await asyncio.open_connection(author.base_url.host, author.base_url.port)
+    head = f"POST /api/v1/novels HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {author.token}\r\n"
+    writer.write(f"{head}Content-Type: multipart/form-data; boundary=x\r\nContent-Length: {200 << 20}\r\n\r\n".encode())
+    reply = await reader.readuntil(b"}")
+    writer.close()
+    assert reply.startswith(b"HTTP/1.1 413")
+    assert b'"upload_too_large"' in reply
+    assert b"100 MB" in reply

@@ -6,6 +6,7 @@ from typing import Any
 import sqlalchemy as sa
 from fastapi import FastAPI
 from opentelemetry.trace import TracerProvider, get_tracer
+from starlette.types import Receive, Scope, Send
 
 from roomy_gateway import problems
 from roomy_gateway.accounts.routes import router as accounts
@@ -45,6 +46,10 @@ FEATURES = (
 
 
 class _App(FastAPI):
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        has_body = scope.get("method") != "GET"
+        await super().__call__(scope, receive, problems.naming_the_limit(scope, receive, send) if has_body else send)
+
     def openapi(self) -> dict[str, Any]:
         document = super().openapi()
         document["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}

@@ -8,9 +8,10 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel
 from starlette.exceptions import HTTPException
+from starlette.middleware.body_limit import MAX_BODY_SIZE_SCOPE_KEY
+from starlette.types import Message, Receive, Scope, Send
 
 from roomy_core import errors
-from roomy_core.limits import UPLOAD_BYTES
 
 BODY_BYTES = 16 * 1024 * 1024
 
@@ -49,6 +50,26 @@ def problem(
     return JSONResponse(extra | body, status, headers, media_type="application/problem+json")
 
 
+def _too_large(scope: Scope) -> JSONResponse:
+    limit = scope.get(MAX_BODY_SIZE_SCOPE_KEY, BODY_BYTES)
+    return problem(413, "upload_too_large", f"This request may be at most {limit >> 20} MB.", limit=limit)
+
+
+def naming_the_limit(scope: Scope, receive: Receive, send: Send) -> Send:
+    """Starlette answers an oversized Content-Length itself, in plain text and outside every handler."""
+    replaced = False
+
+    async def send_problem(message: Message) -> None:
+        nonlocal replaced
+        if message.get("status") == 413 and (b"content-type", b"text/plain; charset=utf-8") in message["headers"]:
+            replaced = True
+            await _too_large(scope)(scope, receive, send)
+        elif not replaced:
+            await send(message)
+
+    return send_problem
+
+
 def install(app: FastAPI) -> None:
     @app.exception_handler(errors.RoomyError)
     async def _known(_: Request, error: errors.RoomyError) -> JSONResponse:
@@ -70,10 +91,9 @@ def install(app: FastAPI) -> None:
         return problem(422, "invalid_request", "; ".join(causes).encode(errors="replace").decode())
 
     @app.exception_handler(HTTPException)
-    async def _protocol(_: Request, error: HTTPException) -> JSONResponse:
+    async def _protocol(request: Request, error: HTTPException) -> JSONResponse:
         if error.status_code == 413:
-            detail = f"Too large: a file may be {UPLOAD_BYTES >> 20} MB, and any other request {BODY_BYTES >> 20} MB."
-            return problem(413, "upload_too_large", detail)
+            return _too_large(request.scope)
         return problem(error.status_code, HTTPStatus(error.status_code).name.lower(), error.detail, error.headers)
 
     @app.exception_handler(Exception)

@@ -13,6 +13,7 @@ from roomy_core.proto.orchestrator_pb2_grpc import add_OrchestratorServicer_to_s
 from roomy_core.telemetry import tracing
 from roomy_orchestrator.chat.workflow import chat
 from roomy_orchestrator.context import Library
+from roomy_orchestrator.editorial.workflow import editorial
 from roomy_orchestrator.extraction.workflow import extraction
 from roomy_orchestrator.review.workflow import review
 from roomy_orchestrator.runs import Services, Workflow
@@ -21,7 +22,7 @@ from roomy_orchestrator.runs.servicer import Servicer
 from roomy_orchestrator.search.servicer import add_search
 from roomy_orchestrator.settings import OrchestratorSettings
 
-WORKFLOWS: dict[str, Workflow] = {"chat": chat, "review": review, "extraction": extraction}
+WORKFLOWS: dict[str, Workflow] = {"chat": chat, "editorial": editorial, "review": review, "extraction": extraction}
 
 
 @asynccontextmanager

@@ -1,13 +1,14 @@
-from typing import Annotated
+from collections.abc import Awaitable, Callable, Mapping
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Header, Response
 
-from roomy_core.db import select, update
+from roomy_core.db import Tx, select, update
 from roomy_core.errors import Conflict
 from roomy_core.tables.chat import messages
 from roomy_core.tables.manuscript import novels
 from roomy_core.tables.runs import OPEN, runs
-from roomy_gateway.deps import Caller
+from roomy_gateway.deps import Caller, Principal
 from roomy_gateway.runs.accept import Admission, IdempotencyKey, admitting
 from roomy_gateway.runs.ending import stop
 from roomy_gateway.runs.records import DESCRIBED, RunDetail, RunSummary, calls_of
@@ -15,6 +16,9 @@ from roomy_gateway.runs.stream import open_stream
 from roomy_gateway.schemas import Accepted, Limit, Page, page
 
 router = APIRouter(tags=["runs"])
+
+WORDS_LEFT: dict[str, Callable[[Principal, Tx, str, Mapping[str, Any]], Awaitable[int]]] = {}
+"""For the kinds that carry on where they stopped, so that a retry does not pay for the same text twice."""
 
 _SUMMARY = (*DESCRIBED, runs.c.created_at, runs.c.ended_at)
 
@@ -68,9 +72,11 @@ async def retry_run(run_id: str, caller: Caller, idempotency_key: IdempotencyKey
     async with caller.read() as tx:
         old = await tx.get(runs, run_id, *runs.c["kind", "status", "novel_id", "conversation_id", "input", "words"])
     async with admitting(caller, old.novel_id, old.conversation_id, key=idempotency_key, request=run_id) as admission:
-        await admission.start(old.kind, old.input, words=old.words)
         if old.status not in ("failed", "cancelled"):
             raise Conflict("not_retryable", "Only a run that failed or was stopped can be tried again.")
+        left = WORDS_LEFT.get(old.kind)
+        words = await left(caller, admission.tx, old.novel_id, old.input) if left else old.words
+        await admission.start(old.kind, old.input, words=words)
         if old.conversation_id:
             await _reopen_question(admission, old.input["position"])
     return Accepted(run_id=admission.run_id)

@@ -45,7 +45,9 @@ class Turnstile:
                 try:
                     yield
                 except Throttled as error:
-                    self._refusals[workspace_id] = Throttled(error.code, error.detail, **error.extra)
+                    # Not `too_many_runs`, which stops being true the moment that a run ends.
+                    if error.code == "rate_limited":
+                        self._refusals[workspace_id] = Throttled(error.code, error.detail, **error.extra)
                     raise
         finally:
             line.waiting -= 1
