@@ -69,7 +69,21 @@ def gaps(old: Sequence[Token], new: Sequence[Token]) -> list[Gap]:
                 b, d = b - 1, d - 1
             if a < b or c < d:
                 found.append(Gap(a, b, c, d))
-    return found
+    limits = [*(gap.a - 1 for gap in found[1:]), len(old)]
+    return [_slid(gap, limit, old, new) for gap, limit in zip(found, limits, strict=False)]
+
+
+def _slid(gap: Gap, limit: int, old: Sequence[Token], new: Sequence[Token]) -> Gap:
+    """An added or removed paragraph should end with its own full stop, not begin with its neighbour's."""
+    a, b, c, d = gap
+    side, start, end = (new, c, d) if a == b else (old, a, b)
+    if (a == b or c == d) and not _at_edge(side, start - 1):
+        for step in range(min(limit - b, end - start - 1, _MOST_BETWEEN) + 1):
+            if side[start + step].is_break:
+                return Gap(a + step, b + step, c + step, d + step)
+            if end + step == len(side) or side[start + step] != side[end + step]:
+                break
+    return gap
 
 
 def _pairs(old: Sequence[Hashable], new: Sequence[Hashable]) -> Iterator[tuple[int, int]]:
@@ -104,7 +118,9 @@ def readable(found: Sequence[Gap], old: Sequence[Token], new: Sequence[Token]) -
         while joined and gap.a - joined[-1][0].b <= _MOST_BETWEEN:
             before, its_length = joined[-1]
             between = "".join(token.text for token in old[before.b : gap.a])
-            if "\0" in between or (between.strip() and len(between) > min(_MOST_BETWEEN, length / 2, its_length / 2)):
+            two_words = all(each.b - each.a == each.d - each.c == 1 for each in (before, gap))
+            most = 0 if two_words else min(_MOST_BETWEEN, length / 2, its_length / 2)
+            if "\0" in between or (between.strip() and len(between) > most):
                 break
             gap, length = Gap(before.a, gap.b, before.c, gap.d), its_length + len(between) + length
             joined.pop()
@@ -170,6 +186,17 @@ class Proposal:
             while high < min(len(base), end + _MARGIN) and not base[high].is_break:
                 high += 1
             near = bisect_left(ends, low)
-            if near == len(edits) or edits[near].a > high:
+            # Paragraphs added or removed next door leave this one as it was.
+            if near < len(edits) and ends[near] == low < end and _at_edge(current, edits[near].d - 1):
+                near += 1
+            if (
+                near == len(edits)
+                or edits[near].a > high
+                or (edits[near].a == high > start and _at_edge(current, edits[near].c))
+            ):
                 kept[number] = (start + shifts[near], end + shifts[near], new)
         self._text, self._changes = current, kept
+
+
+def _at_edge(tokens: Sequence[Token], at: int) -> bool:
+    return not 0 <= at < len(tokens) or tokens[at].is_break
