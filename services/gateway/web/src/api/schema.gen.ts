@@ -1062,6 +1062,161 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/novels/{novel_id}/editorial/runs": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Start Editorial
+         * @description The run's result has the `result_id`. No operation changes the manuscript.
+         */
+        post: operations["start_editorial"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/novels/{novel_id}/editorial/estimate": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Estimate Editorial */
+        post: operations["estimate_editorial"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/novels/{novel_id}/editorial/answers": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Carry Answer
+         * @description Makes a chat answer a proposed version of a scene. It calls no model and costs nothing.
+         */
+        post: operations["carry_answer"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/novels/{novel_id}/editorial/results/{result_id}/accept": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Accept Proposal
+         * @description All of the chosen changes are applied or none is. 409 `scene_changed` if a scene has been edited since.
+         */
+        post: operations["accept_proposal"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/novels/{novel_id}/editorial/results/{result_id}/reject": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Reject Proposal
+         * @description It stays in the list, to be read.
+         */
+        post: operations["reject_proposal"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/novels/{novel_id}/editorial/results": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List Editorial Results
+         * @description Latest first.
+         */
+        get: operations["list_editorial_results"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/novels/{novel_id}/editorial/results/{result_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Get Editorial Result */
+        get: operations["get_editorial_result"];
+        put?: never;
+        post?: never;
+        /** Delete Editorial Result */
+        delete: operations["delete_editorial_result"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/novels/{novel_id}/editorial/results/{result_id}/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Proposal
+         * @description The text that the proposal was made from, with each change tracked.
+         */
+        get: operations["export_proposal"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/novels/{novel_id}/reviews/{review_id}/findings/{finding_id}/dismissal": {
         parameters: {
             query?: never;
@@ -1872,6 +2027,20 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        /** Acceptance */
+        Acceptance: {
+            /**
+             * Changes
+             * @description Their numbers; all by default
+             */
+            changes?: number[] | null;
+            /**
+             * Only Fitting
+             * @description If a scene has been edited since, apply the changes that still fit
+             * @default false
+             */
+            only_fitting?: boolean;
+        };
         /** Accepted */
         Accepted: {
             /** Run Id */
@@ -1911,6 +2080,20 @@ export interface components {
             /** Chapters */
             chapters: components["schemas"]["ChapterLabel"][];
             presence: components["schemas"]["Presence"];
+        };
+        /** Applied */
+        Applied: {
+            /** Applied */
+            applied: number[];
+            /**
+             * Skipped
+             * @description Chosen, but their text has been edited or deleted
+             */
+            skipped: number[];
+            /** Scene Ids */
+            scene_ids: string[];
+            /** Flagged Fact Ids */
+            flagged_fact_ids: string[];
         };
         /** AppliedDraft */
         AppliedDraft: {
@@ -1981,6 +2164,30 @@ export interface components {
             last_error: string | null;
             /** Retry In Seconds */
             retry_in_seconds: number;
+        };
+        /** Carried */
+        Carried: {
+            /** Result Id */
+            result_id: string;
+        };
+        /** CarriedAnswer */
+        CarriedAnswer: {
+            /** Message Id */
+            message_id: string;
+            /** Scene Id */
+            scene_id: string;
+            /**
+             * Placement
+             * @default append
+             * @enum {string}
+             */
+            placement?: "append" | "replace";
+            /**
+             * Text
+             * @description The part of the answer to carry; all of it by default
+             * @default
+             */
+            text?: string;
         };
         /** ChapterChange */
         ChapterChange: {
@@ -2418,6 +2625,69 @@ export interface components {
             /** Detail */
             detail: string | null;
         };
+        /** EditorialResult */
+        EditorialResult: {
+            /** Id */
+            id: string;
+            /** Operation */
+            operation: ("analyse" | "proofread" | "shorten" | "rewrite" | "summarise" | "new_version" | "draft") | "chat_answer";
+            /**
+             * Target
+             * @enum {string}
+             */
+            target: "selection" | "scene" | "chapter";
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "completed" | "proposed" | "accepted" | "rejected" | "stopped";
+            /** Chapter Id */
+            chapter_id: string | null;
+            /**
+             * Scene Id
+             * @description The first of its scenes
+             */
+            scene_id: string | null;
+            /** Run Id */
+            run_id: string | null;
+            /** Title */
+            title: string;
+            /** Opening */
+            opening: string;
+            /** Changes */
+            changes: number;
+            /** Words Before */
+            words_before: number;
+            /** Words After */
+            words_after: number;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /** Instruction */
+            instruction: string;
+            /**
+             * Text
+             * @description A report, or what had been written when the run was stopped
+             */
+            text: string;
+            /** Citations */
+            citations: components["schemas"]["Citation"][];
+            /** Contributions */
+            contributions: components["schemas"]["Opinion"][];
+            /** Notices */
+            notices: ("in_pieces" | "read_in_parts" | "notes_shortened" | "world_shortened" | "left_unchecked" | "much_shorter")[];
+            /** Parts */
+            parts: components["schemas"]["ResultPart"][];
+            /** Applied */
+            applied: number[];
+            /**
+             * Unfit
+             * @description Changes that can no longer be applied, since their text has been edited
+             */
+            unfit: number[];
+        };
         /** Entity */
         Entity: {
             /** Id */
@@ -2606,6 +2876,16 @@ export interface components {
              * Format: date-time
              */
             created_at: string;
+        };
+        /** Estimate */
+        Estimate: {
+            /** Words */
+            words: number;
+            /**
+             * Price
+             * @description In credits; null when they are off
+             */
+            price: number | null;
         };
         /** EvidencePlace */
         EvidencePlace: {
@@ -3322,6 +3602,80 @@ export interface components {
              */
             count: number;
         };
+        /** OperationRequest */
+        OperationRequest: {
+            /**
+             * Operation
+             * @enum {string}
+             */
+            operation: "analyse" | "proofread" | "shorten" | "rewrite" | "summarise" | "new_version" | "draft";
+            /**
+             * Scene Id
+             * @description The scene to work on. It outranks `chapter_id`
+             */
+            scene_id?: string | null;
+            /**
+             * Version Id
+             * @description If given, it must still be the scene's official version
+             */
+            version_id?: string | null;
+            selection?: components["schemas"]["SelectedRange"] | null;
+            /**
+             * Chapter Id
+             * @description The chapter to work on, or that a draft follows
+             */
+            chapter_id?: string | null;
+            /**
+             * Instruction
+             * @description The author's wishes. A draft needs it, as its brief
+             * @default
+             */
+            instruction?: string;
+            /**
+             * Specialists
+             * @description Always consulted, in a chapter's analysis
+             * @default []
+             */
+            specialists?: string[];
+            /**
+             * Title
+             * @description A draft's title
+             * @default
+             */
+            title?: string;
+            /**
+             * Words
+             * @description A draft's length
+             * @default 1500
+             */
+            words?: number;
+        };
+        /** Opinion */
+        Opinion: {
+            /** Specialist */
+            specialist: string;
+            /** Name */
+            name: string;
+            /** Task */
+            task: string;
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "completed" | "unavailable";
+            /** Text */
+            text: string;
+            /** Provider */
+            provider: string | null;
+            /** Model */
+            model: string | null;
+            /** Input Tokens */
+            input_tokens: number | null;
+            /** Output Tokens */
+            output_tokens: number | null;
+            /** Checks */
+            checks: components["schemas"]["Check"][];
+        };
         /** Page[AllowableProvider] */
         Page_AllowableProvider_: {
             /** Items */
@@ -3403,6 +3757,13 @@ export interface components {
         Page_QuotedPlace_: {
             /** Items */
             items: components["schemas"]["QuotedPlace"][];
+            /** Next */
+            next: string | null;
+        };
+        /** Page[ResultSummary] */
+        Page_ResultSummary_: {
+            /** Items */
+            items: components["schemas"]["ResultSummary"][];
             /** Next */
             next: string | null;
         };
@@ -3832,6 +4193,67 @@ export interface components {
         Renaming: {
             /** Title */
             title: string;
+        };
+        /** ResultPart */
+        ResultPart: {
+            /** Scene Id */
+            scene_id: string | null;
+            /**
+             * Version Id
+             * @description The version that it was made from
+             */
+            version_id: string | null;
+            /**
+             * State
+             * @enum {string}
+             */
+            state: "current" | "edited" | "deleted";
+            /**
+             * Segments
+             * @description Those with `new` are the changes, numbered from 0 through all parts
+             */
+            segments: components["schemas"]["Segment"][];
+        };
+        /** ResultSummary */
+        ResultSummary: {
+            /** Id */
+            id: string;
+            /** Operation */
+            operation: ("analyse" | "proofread" | "shorten" | "rewrite" | "summarise" | "new_version" | "draft") | "chat_answer";
+            /**
+             * Target
+             * @enum {string}
+             */
+            target: "selection" | "scene" | "chapter";
+            /**
+             * Status
+             * @enum {string}
+             */
+            status: "completed" | "proposed" | "accepted" | "rejected" | "stopped";
+            /** Chapter Id */
+            chapter_id: string | null;
+            /**
+             * Scene Id
+             * @description The first of its scenes
+             */
+            scene_id: string | null;
+            /** Run Id */
+            run_id: string | null;
+            /** Title */
+            title: string;
+            /** Opening */
+            opening: string;
+            /** Changes */
+            changes: number;
+            /** Words Before */
+            words_before: number;
+            /** Words After */
+            words_after: number;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
         };
         /** Review */
         Review: {
@@ -4344,6 +4766,29 @@ export interface components {
         Secret: {
             /** Token */
             token: string;
+        };
+        /**
+         * Segment
+         * @description A stretch of a scene. Its first paragraph continues the last of the segment before it.
+         */
+        Segment: {
+            /** Old */
+            old: components["schemas"]["Paragraph"][];
+            /**
+             * New
+             * @description Null where nothing changes.
+             */
+            new: components["schemas"]["Paragraph"][] | null;
+        };
+        /**
+         * SelectedRange
+         * @description In code points of the scene's plain text. It grows to whole words.
+         */
+        SelectedRange: {
+            /** Start */
+            start: number;
+            /** End */
+            end: number;
         };
         /** Sentence */
         Sentence: {
@@ -7081,6 +7526,309 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Appearances"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    start_editorial: {
+        parameters: {
+            query?: never;
+            header?: {
+                /** @description A repeat with the same key gets the first request's run. */
+                "idempotency-key"?: string | null;
+            };
+            path: {
+                novel_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["OperationRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            202: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Accepted"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    estimate_editorial: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                novel_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["OperationRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Estimate"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    carry_answer: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                novel_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["CarriedAnswer"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Carried"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    accept_proposal: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                novel_id: string;
+                result_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Acceptance"] | null;
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Applied"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    reject_proposal: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                novel_id: string;
+                result_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    list_editorial_results: {
+        parameters: {
+            query?: {
+                scene_id?: string;
+                limit?: number;
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                novel_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_ResultSummary_"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    get_editorial_result: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                novel_id: string;
+                result_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["EditorialResult"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    delete_editorial_result: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                novel_id: string;
+                result_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    export_proposal: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                novel_id: string;
+                result_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/vnd.openxmlformats-officedocument.wordprocessingml.document": unknown;
                 };
             };
             /** @description An RFC 9457 problem */
