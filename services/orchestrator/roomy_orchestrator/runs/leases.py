@@ -40,6 +40,7 @@ _CLAIM = (
         runs.c.has_checkpoints,
         runs.c.allowed_providers,
         runs.c.traceparent,
+        runs.c.created_at,
         runs.c.input,
     )
 )

@@ -14,7 +14,7 @@ from roomy_core.llm import Call, GenerateFrame, Origin, Result, RouterClient, pa
 from roomy_core.runs import Save
 from roomy_core.tables.runs import checkpoints
 from roomy_orchestrator.context import Library
-from roomy_orchestrator.runs import leases
+from roomy_orchestrator.runs import first_word, leases
 from roomy_orchestrator.runs.log import EventLog
 from roomy_orchestrator.settings import OrchestratorSettings
 
@@ -51,6 +51,7 @@ class Run:
         self.job_ended = asyncio.Event()
         self._shown: list[str] = []
         self._has_checkpoints: bool = claimed.has_checkpoints
+        self._accepted_at = claimed.created_at
         self._origin = Origin(self.workspace_id, self.id, claimed.allowed_providers)
 
     # Storage
@@ -116,6 +117,8 @@ class Run:
 
     def show(self, text: str) -> None:
         if text:
+            if not self.output_shown:
+                first_word.observe(self.kind, self._accepted_at, after_jobs=self._has_checkpoints)
             self.output_shown = True
             self._shown.append(text)
             self.log.add(events.text(self.message_id or self._start_message(), text))
