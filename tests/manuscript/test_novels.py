@@ -1,9 +1,11 @@
+import pytest
+
 from roomy_core.prose import count_cartelle, count_characters, count_words, plain_text
 from roomy_gateway.novels import packed
 from roomy_gateway.novels.offload import LIGHT_BYTES
 from roomy_gateway.novels.schemas import ChapterText, ImportedNovel, Novel, SceneText
 from roomy_gateway.novels.structure_routes import Rearranged
-from tests.manuscript.desk import book
+from tests.manuscript.desk import book, paragraphs
 from tests.support.author import expect
 
 BOOK = """Chapter 1
@@ -45,6 +47,28 @@ async def test_an_empty_novel_has_a_scene_to_write_in(author):
     novel = expect(await author.post("/novels", json={"title": "Bozza", "language": "it"}), 201)
     assert (novel["title"], novel["language"], novel["words"]) == ("Bozza", "it", 0)
     assert [len(chapter["scenes"]) for chapter in novel["chapters"]] == [1]
+
+
+@pytest.mark.parametrize(("begun_as", "ends_as"), [("en", "it"), ("fr", "fr")])
+@pytest.mark.parametrize("typed", [True, False], ids=["typed", "draft"])
+async def test_an_empty_novel_takes_the_language_of_its_first_page(author, typed, begun_as, ends_as):
+    novel = expect(await author.post("/novels", json={"title": "Bozza", "language": begun_as}), 201)
+    path = f"/novels/{novel['id']}"
+    scene = f"{path}/scenes/{novel['chapters'][0]['scenes'][0]['id']}"
+
+    async def write(text):
+        if typed:
+            body = {"base_version_id": (await author.read(scene))["version_id"], "paragraphs": paragraphs(text)}
+            expect(await author.put(f"{scene}/text", json=body), 200)
+        else:
+            expect(await author.post(f"{path}/draft", files={"file": ("draft.txt", text.encode())}), 200)
+        return (await author.read(path))["language"]
+
+    page = "Le ragazze non parlavano con il barcaiolo, che era stanco. " * 30
+    assert await write(page) == ends_as
+    assert bool((await author.read(f"{path}/search", q="parlare"))["items"]) == (ends_as == "it")
+    expect(await author.patch(path, json={"language": "en"}), 200)
+    assert await write(f"{page}E la notte finì.") == "en"
 
 
 async def test_a_large_book_goes_in_and_out_through_another_process(author):

@@ -36,7 +36,7 @@ def _differences(old: list[str], new: list[str]) -> Iterator[Difference]:
         for index, (i, j, k, m) in enumerate(runs):
             start = runs[index - 1][1] if index else 0
             end = runs[index + 1][0] if index + 1 < len(runs) else len(was)
-            before, after = "".join(was[start:i]), "".join(was[j:end])
+            before, after = "".join(was[start:i]).rpartition("\n")[2], "".join(was[j:end]).partition("\n")[0]
             yield Difference(
                 "…" + before[-_CONTEXT:].split(" ", 1)[-1] if len(before) > _CONTEXT else before,
                 _abridged("".join(was[i:j])),

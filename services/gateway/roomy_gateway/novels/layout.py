@@ -13,7 +13,8 @@ from roomy_core.tables.manuscript import chapters, cuts, scene_versions, scenes
 from roomy_core.world import recheck_evidence
 from roomy_gateway.novels import queries, versions
 from roomy_gateway.novels.create import BATCH_ROWS, SET_SCENE, Writes, run_in_batches
-from roomy_gateway.novels.packed import PackedScene, pack_scene
+from roomy_gateway.novels.language import follow_language
+from roomy_gateway.novels.packed import PackedScene, check_words, pack_scene
 from roomy_gateway.novels.readers import Shift
 from roomy_gateway.novels.references import follow
 
@@ -117,7 +118,9 @@ class Layout:
         gone = [str(key) for key in self._stored_scenes if key not in scene_rows]
         await self._delete(gone, [key for key in self._stored_chapters if key not in chapter_rows])
         if self._written:
-            await versions.check_length(self.tx, self.novel_id)
+            check_words(words := await versions.count_words(self.tx, self.novel_id))
+            words_before = sum(scene.words for chapter in self._outline for scene in chapter.scenes)
+            await follow_language(self.tx, self.novel_id, words_before, words)
             await versions.thin_long_histories(self.tx, self.novel_id)
         moved = {
             str(row["scene"]) for row in altered if row["chapter_id"] != self._stored_scenes[row["scene"]]["chapter_id"]

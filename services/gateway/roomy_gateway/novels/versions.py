@@ -17,6 +17,7 @@ from roomy_core.world import recheck_evidence
 from roomy_gateway.novels import queries
 from roomy_gateway.novels.create import Writes, version_row
 from roomy_gateway.novels.history import MOST_VERSIONS, superfluous
+from roomy_gateway.novels.language import follow_language
 from roomy_gateway.novels.packed import PackedScene, check_words, pack_scene
 
 Origin = Literal["import", "edit", "draft", "proposal", "restore", "split", "merge", "absorbed", "conflict"]
@@ -70,7 +71,8 @@ async def make_official(
     await writes.flush()
     await _thin(tx, scene_id, version_id)
     if packed.words > scene.words:
-        await check_length(tx, novel_id)
+        check_words(words := await count_words(tx, novel_id))
+        await follow_language(tx, novel_id, words - packed.words + scene.words, words)
     flagged = await recheck_evidence(tx, novel_id, [scene_id])
     return Saved(version_id, packed.words, packed.characters, revision, flagged)
 
@@ -86,8 +88,8 @@ def check_base(scene: Row, base_version_id: str | None) -> None:
         raise Conflict("scene_changed", detail, version_id=scene.version_id)
 
 
-async def check_length(tx: Tx, novel_id: str) -> None:
-    check_words(await tx.scalar(_WORDS, novel=novel_id))
+async def count_words(tx: Tx, novel_id: str) -> int:
+    return int(await tx.scalar(_WORDS, novel=novel_id))
 
 
 async def set_aside(tx: Tx, scene_id: str, text: PackedScene, *, official: str) -> None:
