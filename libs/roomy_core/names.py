@@ -62,6 +62,9 @@ class NameMatcher:
         """Strict: a capital counts, and one that opens a sentence proves nothing for a name that is also a word."""
         return _longest(self._written(text))
 
+    def may_be_in(self, text: str) -> bool:
+        return any(self._whole_words(text))
+
     def forms_in_prose(self, text: str, *, sure: bool = True) -> set[Form]:
         """Every name that the text uses, also inside a longer one; unless `sure`, every name that it may be using."""
         if sure:

@@ -23,6 +23,11 @@ async def test_it_follows_edits_to_the_text_and_to_names(world):
     assert await cast_of(world) == {"Anna": ([2, 1, 1], [])}
     await world.call("PATCH", f"/entities/{anna['id']}", 200, aliases=["the Widow"])
     assert (await world.read(f"/entities/{anna['id']}/appearances"))["presence"]["by_chapter"] == [2, 2, 1]
+    widow = await world.add("the Widow")
+    await world.rewrite(world.scenes[3], "Nobody came.")
+    assert await cast_of(world) == {"Anna": ([2, 1, 0], [0, 1, 0]), "the Widow": ([0, 0, 0], [0, 1, 0])}
+    await world.decide("reject", [widow])
+    assert await cast_of(world) == {"Anna": ([2, 2, 0], [])}
 
 
 async def test_the_graph_shows_the_relations_that_hold_now(world):

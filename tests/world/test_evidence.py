@@ -1,4 +1,10 @@
+import asyncio
+import threading
+
 import pytest
+
+from roomy_core import world as core
+from tests.support.author import eventually
 
 
 @pytest.fixture
@@ -34,3 +40,21 @@ async def test_merging_chapters_keeps_ties_to_them(world):
     left = [chapter["id"] for chapter in (await world.read(""))["chapters"]]
     anna = await world.entity("Anna")
     assert anna["facts"][0]["from_chapter_id"] == anna["known_from"]["Anna"] == left[-1]
+
+
+async def test_no_write_waits_while_a_quotation_is_looked_for(world, anna, monkeypatch):
+    looking, may_go_on, find = threading.Event(), threading.Event(), core._find_loosely
+
+    def slowly(rows, quotes):
+        looking.set()
+        may_go_on.wait()
+        return find(rows, quotes)
+
+    monkeypatch.setattr(core, "_find_loosely", slowly)
+    adding = asyncio.create_task(world.add_fact(anna, "Married", quote="anna married james"))
+    try:
+        await eventually(looking.is_set)
+        await world.add("James")
+    finally:
+        may_go_on.set()
+    assert (await adding)["scene_id"] == world.scenes[3]

@@ -1,7 +1,7 @@
 """What a request may point at: only chapters, scenes, entities and facts of the same novel."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 import sqlalchemy as sa
 
@@ -10,9 +10,12 @@ from roomy_core.errors import Invalid, NotFound
 from roomy_core.tables.manuscript import chapters, scenes
 from roomy_core.tables.world import entities, facts
 from roomy_core.world import Evidence, NewFact, locate
+from roomy_gateway.deps import Principal
 from roomy_gateway.schemas import Body
 from roomy_gateway.world.history import would_loop
-from roomy_gateway.world.shapes import FactDraft, one_line
+from roomy_gateway.world.shapes import FactChange, FactDraft, one_line
+
+_Quoting = TypeVar("_Quoting", FactDraft, FactChange)
 
 
 def sent(change: Body, *clearable: str) -> dict[str, Any]:
@@ -36,17 +39,22 @@ async def tied_names(tx: Tx, novel_id: str, known_from: Mapping[str, str], names
     return tied
 
 
+async def place_quotes(caller: Principal, novel_id: str, bodies: Sequence[_Quoting]) -> list[_Quoting]:
+    """Fills in each quotation's scene, if it is found. Searching a whole novel is too slow for a write transaction."""
+    if not (quotes := {body.quote for body in bodies if body.quote and not body.scene_id}):
+        return list(bodies)
+    async with caller.read() as tx:
+        found = await locate(tx, novel_id, quotes)
+    scene_of = {quote: evidence.scene_id for quote, evidence in found.items()}
+    return [body.model_copy(update={"scene_id": body.scene_id or scene_of.get(body.quote or "")}) for body in bodies]
+
+
 async def evidence_for(tx: Tx, novel_id: str, quote: str, scene_id: str | None) -> Evidence:
+    """`scene_id` comes from `place_quotes`. The scene is read again, since it may have changed."""
     await require(tx, novel_id, scenes, [scene_id])
-    return _quoted(await locate(tx, novel_id, [quote], scene_id), quote)
-
-
-def _quoted(found: Mapping[str, Evidence], quote: str) -> Evidence:
-    if quote not in found:
-        raise Invalid(
-            "quote_not_found", "This quotation is not in the manuscript. Copy it as it stands, or leave it out."
-        )
-    return found[quote]
+    if evidence := scene_id and (await locate(tx, novel_id, [quote], scene_id)).get(quote):
+        return evidence
+    raise Invalid("quote_not_found", "This quotation is not in the manuscript. Copy it as it stands, or leave it out.")
 
 
 def refuse_self_relation(entity_id: str, related_entity_id: str | None) -> None:
@@ -68,17 +76,13 @@ async def check_supersedes(tx: Tx, entity_id: str, fact_id: str, supersedes_id: 
 async def checked_facts(tx: Tx, novel_id: str, entity_id: str, drafts: Sequence[FactDraft]) -> list[NewFact]:
     await require(tx, novel_id, chapters, (draft.from_chapter_id for draft in drafts))
     await require(tx, novel_id, entities, (draft.related_entity_id for draft in drafts))
-    anywhere = await locate(tx, novel_id, {draft.quote for draft in drafts if draft.quote and not draft.scene_id})
     new = []
     for draft in drafts:
         fact = NewFact(entity_id=entity_id, **draft.model_dump(exclude={"quote", "scene_id"}))
         refuse_self_relation(entity_id, fact.related_entity_id)
         await check_supersedes(tx, entity_id, fact.id, fact.supersedes_id)
         if draft.quote:
-            if draft.scene_id:
-                evidence = await evidence_for(tx, novel_id, draft.quote, draft.scene_id)
-            else:
-                evidence = _quoted(anywhere, draft.quote)
+            evidence = await evidence_for(tx, novel_id, draft.quote, draft.scene_id)
             fact.quote, fact.scene_id = evidence.quote, evidence.scene_id
             if fact.from_chapter_id is None:
                 fact.from_chapter_id, fact.follows_evidence = evidence.chapter_id, True

@@ -13,7 +13,7 @@ from roomy_core.tables.manuscript import chapters, novels
 from roomy_core.tables.world import entities, facts
 from roomy_gateway.deps import Caller
 from roomy_gateway.schemas import Limit, Page, T, page
-from roomy_gateway.world.checks import checked_facts, sent, tied_names
+from roomy_gateway.world.checks import checked_facts, place_quotes, sent, tied_names
 from roomy_gateway.world.history import in_story_order
 from roomy_gateway.world.shapes import (
     Entity,
@@ -35,10 +35,11 @@ BRIEF = [entities.c[name] for name in EntityBrief.model_fields]
 @router.post("/entities", status_code=201)
 async def create_entity(novel_id: str, body: EntityDraft, caller: Caller) -> Entity:
     new = world.NewEntity(**body.model_dump(exclude={"facts", "known_from"}))
+    drafts = await place_quotes(caller, novel_id, body.facts)
     async with caller.write() as tx:
         await world.touch(tx, novel_id)
         new.known_from = await tied_names(tx, novel_id, body.known_from, [body.name, *body.aliases])
-        new.facts = await checked_facts(tx, novel_id, new.id, body.facts)
+        new.facts = await checked_facts(tx, novel_id, new.id, drafts)
         await world.add_entities(tx, novel_id, [new])
         return await read_entity(tx, novel_id, new.id)
 

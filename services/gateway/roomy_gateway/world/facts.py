@@ -19,10 +19,11 @@ router = APIRouter()
 
 @router.post("/entities/{entity_id}/facts", status_code=201)
 async def create_fact(novel_id: str, entity_id: str, body: FactDraft, caller: Caller) -> Fact:
+    drafts = await checks.place_quotes(caller, novel_id, [body])
     async with caller.write() as tx:
         await world.touch(tx, novel_id)
         await checks.require(tx, novel_id, entities, [entity_id])
-        new = await checks.checked_facts(tx, novel_id, entity_id, [body])
+        new = await checks.checked_facts(tx, novel_id, entity_id, drafts)
         await world.add_entities(tx, novel_id, [], new)
     return Fact.model_validate(new[0])
 
@@ -30,6 +31,7 @@ async def create_fact(novel_id: str, entity_id: str, body: FactDraft, caller: Ca
 @router.patch("/facts/{fact_id}")
 async def update_fact(novel_id: str, fact_id: str, body: FactChange, caller: Caller) -> Fact:
     """Making a fact canon also accepts the proposed entities that it is about."""
+    [body] = await checks.place_quotes(caller, novel_id, [body])
     async with caller.write() as tx:
         await world.touch(tx, novel_id)
         old = await tx.get(facts, fact_id, novel_id=novel_id)

@@ -1,4 +1,4 @@
-"""Who is named where. Counts are kept by scene, so an edit recounts one scene and a new fact recounts none."""
+"""Who is named where. Counts are kept by scene, so a change recounts only the scenes that it affects."""
 
 import asyncio
 from collections import Counter
@@ -18,6 +18,16 @@ from roomy_gateway.world.entities import BRIEF
 _SCENES_AT_ONCE = 200
 
 Bearers = tuple[str, ...]
+# By scene: its revision, and how often each name occurs, under the entities that bear it.
+Counts = dict[str, tuple[int, Counter[Bearers]]]
+
+
+@dataclass
+class _Earlier:
+    """Counts from before some names changed. They still hold for a scene in which none of those names occurs."""
+
+    counts: Counts
+    changed: NameMatcher
 
 
 @dataclass
@@ -27,10 +37,10 @@ class Cast:
     world_revision: int
     entities: dict[str, Row]
     matcher: NameMatcher
-    # By scene: its revision, and how often each name occurs, under the entities that bear it.
-    counts: dict[str, tuple[int, Counter[Bearers]]] = field(default_factory=dict)
+    counts: Counts = field(default_factory=dict)
     tally: "Tally | None" = None
     counting: asyncio.Lock = field(default_factory=asyncio.Lock)
+    earlier: _Earlier | None = None
 
 
 @dataclass
@@ -57,11 +67,13 @@ async def read_cast(caller: Principal, novel_id: str) -> Cast:
             select(entities, *BRIEF).where(entities.c.novel_id == novel_id, entities.c.status != "rejected")
         )
     by_id = {row.id: row for row in rows}
-    names = _names(by_id)
-    if old and names == _names(old.entities):
-        cast = Cast(revision, by_id, old.matcher, old.counts, old.tally, old.counting)
+    names, old_names = _names(by_id), _names(old.entities) if old else {}
+    if old and names == old_names:
+        cast = Cast(revision, by_id, old.matcher, old.counts, old.tally, old.counting, old.earlier)
     else:
         cast = Cast(revision, by_id, await asyncio.to_thread(NameMatcher, names))
+        if old and old.counts:
+            cast.earlier = _Earlier(dict(old.counts), await asyncio.to_thread(_changed, old_names, names))
     _casts[key] = cast
     return cast
 
@@ -81,7 +93,8 @@ async def tally_mentions(caller: Principal, novel_id: str, cast: Cast) -> Tally:
             wanted = scenes.c.id.in_(missing[at : at + _SCENES_AT_ONCE])
             async with caller.read() as tx:
                 rows = await tx.all(select(scenes, *scenes.c["id", "revision", "text"]).where(wanted))
-            cast.counts.update(await asyncio.to_thread(_count, cast.matcher, rows))
+            cast.counts.update(await asyncio.to_thread(_count, cast, rows))
+        cast.earlier = None
         cast.tally = await asyncio.to_thread(_add_up, Tally(revision, chapters), cast)
         return cast.tally
 
@@ -90,8 +103,24 @@ def _names(by_id: dict[str, Row]) -> dict[str, list[str]]:
     return {entity_id: [row.name, *row.aliases] for entity_id, row in by_id.items()}
 
 
-def _count(matcher: NameMatcher, rows: Sequence[Row]) -> dict[str, tuple[int, Counter[Bearers]]]:
-    return {row.id: (row.revision, Counter(found.entity_ids for found in matcher.in_prose(row.text))) for row in rows}
+def _changed(old: dict[str, list[str]], new: dict[str, list[str]]) -> NameMatcher:
+    ids = (each for each in old.keys() | new.keys() if old.get(each) != new.get(each))
+    return NameMatcher({each: [*old.get(each, ()), *new.get(each, ())] for each in ids})
+
+
+def _count(cast: Cast, rows: Sequence[Row]) -> Counts:
+    counts, earlier = Counts(), cast.earlier
+    for scene_id, revision, text in rows:
+        if (
+            earlier
+            and (kept := earlier.counts.get(scene_id))
+            and kept[0] == revision
+            and not earlier.changed.may_be_in(text)
+        ):
+            counts[scene_id] = kept
+        else:
+            counts[scene_id] = revision, Counter(found.entity_ids for found in cast.matcher.in_prose(text))
+    return counts
 
 
 def _add_up(tally: Tally, cast: Cast) -> Tally:
