@@ -12,7 +12,7 @@ from roomy_orchestrator.extraction.conflicts import find_conflicts
 from roomy_orchestrator.extraction.conversation import read_conversation
 from roomy_orchestrator.extraction.manuscript import read_manuscript
 from roomy_orchestrator.extraction.summaries import Notes, save_summaries, summarise
-from roomy_orchestrator.runs.run import Run, Workflow
+from roomy_orchestrator.runs.run import Run
 
 
 async def extraction(run: Run) -> Save:
@@ -58,6 +58,3 @@ async def _proposed(tx: Tx, run: Run, table: sa.Table) -> int:
     # Ids sort by time, so the rows of this run are those after its own id.
     query = select(table, sa.func.count()).filter_by(novel_id=run.novel_id, origin=origin).where(table.c.id > run.id)
     return int(await tx.scalar(query))
-
-
-WORKFLOW: Workflow = extraction

@@ -7,6 +7,12 @@ import { t } from "./readingStrings";
 import { placeName } from "./scenes";
 import { reveal } from "./useFollowEnd";
 
+/** Tells several passages of one scene apart. */
+function nth(passages: Schemas["ReadPassage"][], index: number) {
+  const alike = passages.flatMap(({ scene_id }, at) => (scene_id === passages[index]?.scene_id ? [at] : []));
+  return alike.length > 1 && `· ${alike.indexOf(index) + 1}/${alike.length}`;
+}
+
 /** What the model was given for one answer, and what did not fit. */
 export function Reading({ reading }: { reading: Schemas["Reading"] }) {
   const novel = useNovel();
@@ -33,6 +39,7 @@ export function Reading({ reading }: { reading: Schemas["Reading"] }) {
                 className={`badge tone-${passage.reason === "search" ? "neutral" : "accent"}`}
               >
                 <span className="truncate">{placeName(novel, passage.scene_id)}</span>
+                {nth(passages, index)}
               </PassageLink>
             ))}
           </div>

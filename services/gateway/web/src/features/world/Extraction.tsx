@@ -1,12 +1,12 @@
 import { BookOpenText } from "lucide-react";
 import { useEffect, useState } from "react";
-import { useNavigate } from "react-router";
+import { useLocation } from "react-router";
 import { api, unwrap } from "@/api/client";
 import { useNovel } from "@/api/novels";
 import { refresh } from "@/api/queries";
 import { RunStatus, useRun } from "@/runs";
 import { Button, Notice } from "@/ui";
-import { useChange, useWorldQuery, WORLD, worldLink } from "./api";
+import { useChange, useWorldQuery, WORLD } from "./api";
 import { askToRead } from "./askToRead";
 import { t } from "./strings";
 
@@ -51,8 +51,6 @@ export function ReadButton({ extraction: { run, start } }: Props) {
 }
 
 export function ExtractionStatus({ extraction: { run, start } }: Props) {
-  const novel = useNovel();
-  const navigate = useNavigate();
   if (!run || run.status === "cancelled") return null;
   if (run.status !== "completed") {
     return (
@@ -61,15 +59,19 @@ export function ExtractionStatus({ extraction: { run, start } }: Props) {
       </div>
     );
   }
-  const { entities, facts, failed_passages: gaps } = run.result as Outcome;
-  const review = entities + facts > 0 && (
-    <Button small onClick={() => navigate(worldLink(novel.id, "proposals"))}>
-      {t.review}
-    </Button>
-  );
+  return <Finished key={run.id} {...(run.result as Outcome)} />;
+}
+
+/** Shown until the author moves on, when its counts would go out of date. */
+function Finished({ entities, facts, failed_passages: gaps }: Outcome) {
+  const { pathname } = useLocation();
+  const [shownAt, setShownAt] = useState<string | null>(pathname);
+  if (shownAt && shownAt !== pathname) setShownAt(null);
   return (
-    <Notice tone={gaps ? "warn" : "good"} action={review}>
-      {t.finished(entities, facts)} {gaps > 0 && t.gaps(gaps)}
-    </Notice>
+    shownAt && (
+      <Notice tone={gaps ? "warn" : "good"}>
+        {t.finished(entities, facts)} {gaps > 0 && t.gaps(gaps)}
+      </Notice>
+    )
   );
 }

@@ -1,4 +1,4 @@
-import { Check, CircleCheck, Undo2, X } from "lucide-react";
+import { Check, CircleCheck, ListChecks, Undo2, X } from "lucide-react";
 import { useState } from "react";
 import { useSearchParams } from "react-router";
 import type { Schemas } from "@/api/client";
@@ -71,7 +71,7 @@ export function Proposals() {
       </div>
       {view === "open" && sound.length > 1 && (
         <div>
-          <Button small variant="ghost" onClick={() => choose(new Set(sound.map(({ id }) => id)))}>
+          <Button small icon={ListChecks} onClick={() => choose(new Set(sound.map(({ id }) => id)))}>
             {t.selectClear}
           </Button>
         </div>

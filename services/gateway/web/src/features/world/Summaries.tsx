@@ -24,10 +24,10 @@ export function Summaries() {
                   <div className="world-fact-text grow">
                     <div className="row wrap">
                       <h2 className="eyebrow">{name}</h2>
-                      {item.title !== name && <span className="small muted">{item.title}</span>}
                       {item.by_author && <Badge>{t.yours}</Badge>}
                       {item.stale && <Badge tone="warn">{t.stale}</Badge>}
                     </div>
+                    {item.title && item.title !== name && <p className="small muted">{item.title}</p>}
                     <p className={item.summary ? "serif" : "muted"}>{item.summary ?? t.noSummary}</p>
                   </div>
                   <IconButton small icon={Pencil} label={common.edit} onClick={() => setEditing(item)} />
