@@ -3,16 +3,20 @@
 from collections.abc import Sequence
 
 # Three bytes serve the shortest searches. Five tell far more apart in a long text, which has nearly every three.
-_LENGTHS = (5, 3)
-_SCATTER = 0x9E3779B97F4A7C15
+# Each length has odd numbers that scatter its runs; three bytes are marked twice, as a search may have only one run.
+_SCATTERS = {5: [0x9E3779B97F4A7C15], 3: [0xC2B2AE3D27D4EB4F, 0xD6E8FEB86659FD93]}
 _MOST_MARKS = 24
 
 
 def marks_of(phrase: str) -> list[int]:
     """What `may_hold` looks for. A phrase of under three bytes has none."""
     data = phrase.casefold().encode()
-    runs = (data[start : start + length] for length in _LENGTHS for start in range(len(data) - length + 1))
-    return [int.from_bytes(run) * _SCATTER % 2**64 >> 32 for run in runs][:_MOST_MARKS]
+    return [
+        int.from_bytes(data[start : start + length]) * scatter % 2**64 >> 32
+        for length, scatters in _SCATTERS.items()
+        for start in range(len(data) - length + 1)
+        for scatter in scatters
+    ][:_MOST_MARKS]
 
 
 def sieve_of(text: str, most_bytes: int) -> bytes:
@@ -20,12 +24,12 @@ def sieve_of(text: str, most_bytes: int) -> bytes:
     import numpy as np
 
     data = np.frombuffer(text.casefold().encode(), np.uint8)
-    bits = np.zeros(8 * min(len(data) // 2 + 8, most_bytes), np.bool_)
+    bits = np.zeros(8 * min(len(data) + 8, most_bytes), np.bool_)
     runs = data.astype(np.uint64)
-    for length in range(2, max(_LENGTHS) + 1):
+    for length in range(2, max(_SCATTERS) + 1):
         runs = runs[:-1] << np.uint64(8) | data[length - 1 :]
-        if length in _LENGTHS:
-            bits[(runs * np.uint64(_SCATTER) >> np.uint64(32)).astype(np.uint32) % len(bits)] = True
+        for scatter in _SCATTERS.get(length, ()):
+            bits[(runs * np.uint64(scatter) >> np.uint64(32)).astype(np.uint32) % len(bits)] = True
     return np.packbits(bits, bitorder="little").tobytes()
 
 
