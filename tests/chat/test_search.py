@@ -27,12 +27,13 @@ async def test_sieves_change_no_result_even_when_out_of_date(author, novel, chat
     monkeypatch.setattr(search, "_FEW_MESSAGES", 0)
     monkeypatch.setattr(search, "_CONVERSATIONS_AT_ONCE", 1)
     other, empty = await author.new_chat(novel), await author.new_chat(novel, title="Zafferano")
-    for each, said in ((chat, "PERCHÉ piove."), (other, "Perché lo zafferano costa.")):
+    for each, said in ((chat, "PERCHÉ piove sull’isola."), (other, "Perché lo zafferano costa.")):
         provider.script = lambda _, said=said: direct(said)
         await each.ask("Dimmi.")
     for _ in ("scanned", "sieved"):
         assert await found("perché") == [other.id, chat.id]
         assert await found("ZAFFER") == [other.id, empty.id]
+        assert await found("sull'isola") == [chat.id]
         assert await found("é") == [other.id, chat.id]
         await eventually(lambda: any(chat.id in sieves for sieves in search._novels.values()))
     await chat.ask("E poi?")

@@ -123,6 +123,9 @@ def _batches(counts: Sequence[tuple[str, int]]) -> Iterator[list[str]]:
 
 
 def _holds(column: ColumnElement[Any], text: str, sqlite: bool) -> ColumnElement[bool]:
+    # Keyboards give one apostrophe, and models often write the other.
+    if "'" in (text := text.replace("’", "'")):
+        column = func.replace(column, "’", "'", type_=column.type)
     if not sqlite:
         return column.icontains(text, autoescape=True)
     # SQLite's LIKE ignores case in ASCII only, so "È" would miss "è".

@@ -8,9 +8,13 @@ _SCATTERS = {5: [0x9E3779B97F4A7C15], 3: [0xC2B2AE3D27D4EB4F, 0xD6E8FEB86659FD93
 _MOST_MARKS = 24
 
 
+def _folded(text: str) -> bytes:
+    return text.casefold().replace("’", "'").encode()
+
+
 def marks_of(phrase: str) -> list[int]:
     """What `may_hold` looks for. A phrase of under three bytes has none."""
-    data = phrase.casefold().encode()
+    data = _folded(phrase)
     return [
         int.from_bytes(data[start : start + length]) * scatter % 2**64 >> 32
         for length, scatters in _SCATTERS.items()
@@ -23,7 +27,7 @@ def sieve_of(text: str, most_bytes: int) -> bytes:
     """One bit set for each mark of the text, as in a Bloom filter."""
     import numpy as np
 
-    data = np.frombuffer(text.casefold().encode(), np.uint8)
+    data = np.frombuffer(_folded(text), np.uint8)
     bits = np.zeros(8 * min(len(data) + 8, most_bytes), np.bool_)
     runs = data.astype(np.uint64)
     for length in range(2, max(_SCATTERS) + 1):
