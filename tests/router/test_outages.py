@@ -2,7 +2,7 @@
 
 import asyncio
 
-from roomy_router.calls import breaker
+from roomy_router.calls import breaker, dispatch
 from roomy_router.calls.output import Output
 from tests.support.author import eventually
 from tests.support.provider import PROSE, Reply
@@ -46,3 +46,12 @@ async def test_one_workspace_s_choice_of_vendors_does_not_shut_an_aggregator_for
 async def test_a_fault_in_the_router_does_not_repeat_a_paid_call(router, primary, monkeypatch):
     monkeypatch.setattr(Output, "finish", lambda _: 1 / 0)
     assert ((await router.ask()).code, len(primary.requests)) == ("internal_error", 1)
+
+
+async def test_whole_book_work_waits_out_a_rate_limit_that_chat_would_not(start, primary, monkeypatch):
+    monkeypatch.setattr(dispatch, "_LONGEST_RETRY_WAIT", 0.01)
+    router = await start(primary.routes())
+    replies = iter([*[Reply(status=429, headers={"Retry-After-Ms": "50"})] * 3, PROSE])
+    primary.script = lambda _: next(replies)
+    assert (await router.ask()).code == "rate_limited"
+    assert (await router.ask(scope="structure")).shown == PROSE

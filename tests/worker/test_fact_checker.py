@@ -111,7 +111,7 @@ async def test_a_specialist_gets_evidence_and_only_short_queries_leave(author, p
 
 
 async def test_a_specialist_that_needs_no_check_is_one_call(author, provider, search):
-    contribution = await opinion(author, provider, {"checks": [], "opinion": "He lives."})
+    contribution = await opinion(author, provider, {"opinion": "He lives."})
     assert (contribution["text"], len(provider.requests), search.requests) == ("He lives.", 3, [])
 
 

@@ -118,7 +118,9 @@ class GenerateRequest(_message.Message):
     field: _builtins.str
     """with SHOW_FIELD, a string at the top of the schema"""
     unless: _builtins.str
-    """With SHOW_FIELD: a key that comes before the field. If its value is not empty, nothing is shown."""
+    """With SHOW_FIELD: a key that comes before the field. If its value is not empty, nothing is shown.
+    The reply is then one thing or another, so a string or list that it leaves out counts as empty.
+    """
     max_output_tokens: _builtins.int
     """0 for the scope's cap, which it can only lower"""
     @_builtins.property
@@ -338,25 +340,21 @@ class Limits(_message.Message):
     INPUT_TOKENS_FIELD_NUMBER: _builtins.int
     OUTPUT_TOKENS_FIELD_NUMBER: _builtins.int
     SMALL_MODEL_FIELD_NUMBER: _builtins.int
-    CALL_SECONDS_FIELD_NUMBER: _builtins.int
     input_tokens: _builtins.int
     """The route's smallest window, less the output cap."""
     output_tokens: _builtins.int
     small_model: _builtins.bool
     """The model needs short prompts, worked examples and patience."""
-    call_seconds: _builtins.float
-    """The longest that one call can take once it has a slot, fallback included."""
     def __init__(
         self,
         *,
         input_tokens: _builtins.int = ...,
         output_tokens: _builtins.int = ...,
         small_model: _builtins.bool = ...,
-        call_seconds: _builtins.float = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["call_seconds", b"call_seconds", "input_tokens", b"input_tokens", "output_tokens", b"output_tokens", "small_model", b"small_model"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["input_tokens", b"input_tokens", "output_tokens", b"output_tokens", "small_model", b"small_model"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 

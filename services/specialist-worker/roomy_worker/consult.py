@@ -30,6 +30,7 @@ async def consult(
             role=request.role,
             messages=context.messages(instruction),
             schema=schema,
+            unless="checks" if schema is _CHECKS_OR_OPINION else "",
             max_output_tokens=request.max_output_tokens,
         )
         return JobResult.model_validate(await generate(call), from_attributes=True)

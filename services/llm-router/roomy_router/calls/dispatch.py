@@ -34,6 +34,8 @@ Failures = list[tuple[Target, Failure]]
 Work = Callable[[Attempt], Awaitable[T]]
 
 _LONGEST_RETRY_WAIT = 10
+# Whole-book work runs into limits per minute. Failing at once would fail every chapter that is still to come.
+_PATIENT_SCOPE, _LONGEST_PATIENT_WAIT, _MOST_PATIENT_FAILURES = "structure", 120, 6
 _TEST = "breaker_test"
 
 
@@ -98,7 +100,7 @@ class Dispatcher:
                 if outbox.has_shown or failure.code == "model_refused":
                     failures = failures[-1:]
                     break
-                if not queue and len(failures) == 1 and _worth_repeating(target.provider, failure):
+                if not queue and _worth_repeating(purpose, failures):
                     await asyncio.sleep(random.uniform(0.1, 0.5))
                     queue.append((choice, True))
             else:
@@ -141,7 +143,7 @@ class Dispatcher:
         """Holds a slot, and says whether the breaker lets the call through."""
         slots, breaker = self.slots(target.provider), self.breaker(target)
         if last_resort:
-            await _respect_retry_after(breaker)
+            await _respect_retry_after(purpose, breaker)
         elif breaker.state(time.monotonic()) != "closed":
             yield False
             return
@@ -178,18 +180,24 @@ class Dispatcher:
                 self._records.add(attempt)
 
 
-async def _respect_retry_after(breaker: Breaker) -> None:
+def _longest_wait(purpose: Purpose) -> float:
+    return _LONGEST_PATIENT_WAIT if purpose.scope == _PATIENT_SCOPE else _LONGEST_RETRY_WAIT
+
+
+async def _respect_retry_after(purpose: Purpose, breaker: Breaker) -> None:
     wait = breaker.quiet_until - time.monotonic()
-    if wait > _LONGEST_RETRY_WAIT:
+    if wait > _longest_wait(purpose):
         raise Failure(breaker.last_error)
     if wait > 0:
         await asyncio.sleep(wait)
 
 
-def _worth_repeating(provider: Provider, failure: Failure) -> bool:
+def _worth_repeating(purpose: Purpose, failures: Failures) -> bool:
+    target, failure = failures[-1]
     if failure.retry_after:
-        return failure.retry_after <= _LONGEST_RETRY_WAIT
-    return failure.code in PASSING and provider.retries > 0
+        most = _MOST_PATIENT_FAILURES if purpose.scope == _PATIENT_SCOPE else 2
+        return len(failures) < most and failure.retry_after <= _longest_wait(purpose)
+    return len(failures) == 1 and failure.code in PASSING and target.provider.retries > 0
 
 
 def verdict(failures: Failures) -> CallFailed:

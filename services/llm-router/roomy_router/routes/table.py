@@ -162,5 +162,4 @@ def limits(scope: str, route: Route) -> Limits:
         input_tokens=min(map(room, route.targets)),
         output_tokens=min(output_cap(scope, target) for target in route.targets),
         small_model=any(target.provider.small_model for target in route.targets),
-        call_seconds=sum(target.provider.total_seconds * (1 + target.provider.retries) for target in route.targets),
     )

@@ -61,7 +61,7 @@ async def _write_answer(run: Run, question: Question, book: Book, answer: Answer
         return
 
     answer.path, answer.consultations, answer.result = "chat_synthesis", decision.consultations, None
-    opinions = await _consult(run, decision.consultations) if decision.consultations else []
+    opinions = await consult(run, decision.consultations) if decision.consultations else []
     answer.opinions = dict(enumerate(opinions))
     instruction = instructions.synthesis(decision.consultations, opinions, decision.room_for_opinions)
     messages = context.messages(instructions.with_question(instruction, question.text))
@@ -166,7 +166,7 @@ async def _store_plan(run: Run, question: Question, decision: Decision, context:
         await plan(run, tx, _BATCH, requests, context)
 
 
-async def _consult(run: Run, consultations: list[Consultation]) -> list[JobResult]:
+async def consult(run: Run, consultations: list[Consultation]) -> list[JobResult]:
     def on_sent(position: int) -> None:
         run.log.add(events.specialist_started(run.id, consultations[position].id, consultations[position].task))
 

@@ -14,7 +14,7 @@ from roomy_core.specialists import Specialist, roster
 from roomy_core.text import estimate_tokens
 from roomy_orchestrator.chat import instructions
 from roomy_orchestrator.chat.choice import Consultation, choose, requested
-from roomy_orchestrator.chat.workflow import _consult
+from roomy_orchestrator.chat.workflow import consult
 from roomy_orchestrator.context.markup import joined, section, shortened
 from roomy_orchestrator.editorial.chatter import strip_chatter
 from roomy_orchestrator.editorial.desk import Desk
@@ -48,7 +48,7 @@ async def report(desk: Desk) -> tuple[str, list[dict[str, Any]]]:
     consultations: list[Consultation] = []
     opinions: list[JobResult] = []
     if available and (consultations := await _supervise(desk, context, available)):
-        opinions = await _consult(run, consultations)
+        opinions = await consult(run, consultations)
         task = instructions.with_question(instructions.synthesis(consultations, opinions, for_others), task)
     with run.step("synthesis" if available else desk.operation):
         reply = strip_chatter(await desk.ask(context, task, show=True), prose=False)
