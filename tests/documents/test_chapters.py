@@ -98,6 +98,7 @@ SCRIPTS = {
     "a letter": "CChapter 1|.| March 3, 1944| Dear Marta,|.| Yours,| Elia| P.S. Burn this.|.|CChapter 2|.",
     "an opening note": "MNota dell’autore|mOgni riferimento è casuale.|PPremessa|.|" + chapters("UNO", "DUE"),
     "dedication after contents": "xContents|xChapter 1|xChapter 2|mFor Anna|" + chapters("Chapter 1", "Chapter 2"),
+    "signatures": ".| “MY DEAR FRIEND,--|.| “CAROLINE”|.| “WILLIAM”|.| “JANE”|.",
     "shouting": "CChapter 1|.| NO ENTRY|.| KEEP OUT|.| DANGER|.|CChapter 2|.",
 }
 
@@ -250,3 +251,10 @@ def test_chapters_named_like_matter_stay_in_the_story():
 def test_short_lines_that_open_the_story_are_not_the_title_page():
     text = "\n\n".join(["La casa", "di Marta Neri", "«Vieni?»", "«No.»", *FILLER, "I", FILLER[0], "II", FILLER[1]])
     assert outline(text, "a.txt")[:2] == [("matter", "", [2]), ("prologue", "", [4])]
+
+
+def test_two_names_on_new_pages_are_chapters_even_if_one_is_a_question():
+    names = ["La chiave", "Chi bussa?"]
+    page = '<w:p><w:r><w:br w:type="page"/></w:r></w:p>'
+    data = docx(*(page + para(name) + "".join(map(para, FILLER)) for name in names))
+    assert outline(data, "a.docx") == [("chapter", name, [2]) for name in names]

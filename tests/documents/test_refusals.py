@@ -1,10 +1,12 @@
 import struct
+from pathlib import Path
 
 import pytest
 
 from roomy_core import limits
 from roomy_core.errors import RoomyError
 from roomy_gateway.documents.reading import read_manuscript
+from roomy_gateway.documents.structure.report import DETAILS
 from tests.support.documents import docx, epub, odt, para, zipped
 
 DOCX = docx(para("One", "Heading1"), para("Rain."))
@@ -66,6 +68,20 @@ def test_each_limit_on_size_is_enforced():
     assert refusal(bytes(limits.UPLOAD_BYTES + 1), "a.txt").code == "upload_too_large"
     assert refusal(b"a " * (limits.NOVEL_WORDS + 1), "a.txt").code == "novel_too_large"
     assert refusal(odt("<text:p/>" * 3_100_000), "a.odt").code == "unpacked_too_large"
+
+
+def test_the_browser_has_words_for_every_notice_and_refusal():
+    web = Path(__file__).parents[2] / "services/gateway/web/src"
+    files = ("features/library/strings.ts", "features/library/problems.ts", "api/problems.ts")
+    strings = "".join((web / name).read_text(encoding="utf-8") for name in files)
+    codes = {
+        *DETAILS,
+        "suggested_splits",
+        "upload_too_large",
+        "novel_too_large",
+        *(case[2] for case in REFUSALS.values()),
+    }
+    assert [code for code in codes if f" {code}:" not in strings] == []
 
 
 def test_an_obfuscated_font_is_not_drm():

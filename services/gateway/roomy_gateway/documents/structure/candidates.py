@@ -164,7 +164,7 @@ def by_look(blocks: list[Block]) -> list[Heading]:
     for index, block in enumerate(blocks[:-1]):
         if block.role or not 0 < len(block.text) <= 70:
             continue
-        look = _look(block, apart=block.new_page or block.gap > usual_gap or index == 0)
+        look = _look(block, 2 if block.new_page or index == 0 else block.gap - usual_gap)
         if look and not all(looks_like_title(after.text) for after in blocks[index + 1 : index + 3]):
             looks[look].append(Heading(index, block, None))
     offsets = offsets_of(blocks)
@@ -173,13 +173,15 @@ def by_look(blocks: list[Block]) -> list[Heading]:
         if "bold" in look or "prominent" in look:
             likely = sum(looks_like_title(h.block.text.rstrip("?!.")) for h in run) >= max(2, len(run) / 2)
         else:  # signs and letters look the same, but they do not open the book
-            likely = len(run) >= 3 and offsets[run[0].index] <= max(offsets[-1] * 0.15, 300)
+            enough = len(run) >= (2 if run[-1].block.new_page else 3)
+            likely = enough and offsets[run[0].index] <= max(offsets[-1] * 0.15, 300)
         if likely and len(run) * 2 <= len(blocks) and spans_the_book(blocks, run):
             runs.append((sum(h.block.new_page for h in run), "bold" in look or "prominent" in look, len(run), run))
     return max(runs, key=lambda scored: scored[:3])[3] if runs else []
 
 
-def _look(block: Block, *, apart: bool) -> tuple[str, ...]:
+def _look(block: Block, space: int) -> tuple[str, ...]:
+    """How a line is set off, if it could be a title. `space` is the unusual blank lines above it."""
     text = block.text
     strong = {"bold": all(span.get("bold") for span in block.spans if span["text"]), "prominent": block.prominent}
     if any(strong.values()):
@@ -192,5 +194,8 @@ def _look(block: Block, *, apart: bool) -> tuple[str, ...]:
         )
     if is_date(text):
         return ("date",)
-    weak = {"capitals": text.isupper(), "italic": all(span.get("italic") for span in block.spans), "apart": apart}
-    return tuple(name for name, has in weak.items() if has)[:1] if looks_like_title(text) else ()
+    if not (looks_like_title(text.rstrip("?!") if space > 1 else text) and text[0].isalnum()):
+        return ()
+    if text.isupper():
+        return ("capitals", "full stop" * text.rstrip('"”»').endswith("."))
+    return ("italic",) if all(span.get("italic") for span in block.spans) else ("apart",) * (space > 0)
