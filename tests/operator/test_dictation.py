@@ -54,7 +54,8 @@ async def test_odd_recordings_are_refused_by_name(install, provider, spare):
 
 async def test_dictation_is_no_way_round_limits_or_credits(install, provider, spare):
     author = await install(provider.routes(spare) + SPEECH, runs_per_minute=4, credits=True)
-    chat = await author.new_chat(await author.import_novel(NOVEL))
+    novel = await author.import_novel(NOVEL)
+    chats = [await author.new_chat(novel) for _ in range(2)]
     assert expect(await dictate(await author.guest()), 402)["code"] == "insufficient_credits"
     expect(await author.post(f"/operator/workspaces/{author.workspace_id}/credits", json={"amount": 5}), 201)
     gate = asyncio.Event()
@@ -73,4 +74,4 @@ async def test_dictation_is_no_way_round_limits_or_credits(install, provider, sp
     refusals = [reply for _ in range(10) if (reply := await dictate(author)).status_code == 429]
     assert (refusals[0].json()["code"], int(refusals[0].headers["Retry-After"]) > 0) == ("rate_limited", True)
     # The allowance refills as time passes, so one question may still get in.
-    assert "rate_limited" in [(await chat.post("Chi è?")).json().get("code") for _ in range(2)]
+    assert "rate_limited" in [(await chat.post("Chi è?")).json().get("code") for chat in chats]

@@ -46,8 +46,7 @@ _settled: TTLCache[tuple[Database, Dimension, datetime, datetime], dict[str, Tal
 def _query(by: Dimension) -> sa.Select[*tuple[Any, ...]]:
     key = _calls["workspace_id" if by == "workspace" else by]
     period = _calls.started_at >= sa.bindparam("start"), _calls.started_at < sa.bindparam("end")
-    # SQLite would rather walk the whole primary key, to have the workspaces in order, than use the index of times.
-    return select(all_llm_calls, key.concat("").label("key"), *_SUMS.values()).where(*period).group_by(sa.text("1"))
+    return select(all_llm_calls, key, *_SUMS.values()).where(*period).group_by(key)
 
 
 def _pieces(start: datetime, end: datetime, moment: datetime) -> Iterator[tuple[datetime, datetime]]:
