@@ -81,11 +81,11 @@ class PeerAuthors(Authors):
 
 class Roomy:
     def __init__(self, stack, http, novels):
-        self.stack, self._http, self._novels = stack, http, novels
+        self.stack, self._http, self.novels = stack, http, novels
         self.processes = {process.name.removesuffix("-0"): process.handle for process in stack.everything}
 
     async def authors(self, conversations):
-        owners = itertools.islice(itertools.cycle(self._novels), conversations)
+        owners = itertools.islice(itertools.cycle(self.novels), conversations)
         self.chats = [await author.new_chat(novel) for author, novel in owners]
         return RoomyAuthors(self._http, self.chats)
 

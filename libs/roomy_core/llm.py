@@ -55,7 +55,7 @@ class Call:
     show: bool | str = False
     """What the author sees as it is written: nothing, all the text, or the string field of this name."""
     unless: str = ""
-    """A key that comes before the field shown and, when its value is not empty, hides it."""
+    """A key that comes before the field shown and, when its value is not empty, hides it. Either may be left out."""
     max_output_tokens: int = 0
 
 

@@ -32,8 +32,8 @@ class GatewaySettings(ServiceSettings):
     # True in `roomy up`: one author on their own machine.
     personal: bool = False
     # Per workspace; 0 is no limit.
-    runs_per_minute: int = 60
-    # Unset, it is a third of the runs a minute.
+    runs_per_minute: int = Field(60, ge=0)
+    # Unset, it is 20, or a third of the runs a minute.
     runs_in_progress: int | None = None
     credits: bool = False
     prices: dict[str, Price] = Field(default_factory=dict)

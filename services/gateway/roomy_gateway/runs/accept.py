@@ -106,7 +106,7 @@ class Admission:
         per_minute, at_once = gateway.settings.runs_per_minute, gateway.settings.runs_in_progress
         _check_rate(self._workspace, per_minute)
         if at_once is None:
-            at_once = math.ceil(per_minute / 3)
+            at_once = per_minute and max(20, per_minute // 3)
         if at_once and await self.tx.scalar(_IN_PROGRESS) >= at_once:
             raise Throttled("too_many_runs", f"This workspace may have {at_once} requests in progress.", retry_after=2)
         if gateway.orchestrators.behind and await self.tx.scalar(_QUEUED) >= _MOST_QUEUED:

@@ -36,6 +36,9 @@ class Attempt:
         self._wake = asyncio.Event()
         self._leaving = False
         self._began = time.monotonic()
+        if claimed.price:
+            # The row must say at once that text was shown, or deleting the conversation would refund it.
+            run.on_first_text = self.recheck
 
     def recheck(self) -> None:
         """Reread the run's row now."""

@@ -41,6 +41,7 @@ _CLAIM = (
         runs.c.allowed_providers,
         runs.c.traceparent,
         runs.c.created_at,
+        runs.c.price,
         runs.c.input,
     )
 )

@@ -46,6 +46,7 @@ class Run:
         """What to save if the author stops the run. A workflow sets it when it has something worth keeping."""
         self.output_shown = False
         """Stopping is free until this is set. Showing text sets it; so should a workflow that publishes results."""
+        self.on_first_text: Callable[[], None] = lambda: None
         self.has_progressed = False
         self.message_id: str | None = None
         self.job_ended = asyncio.Event()
@@ -119,6 +120,7 @@ class Run:
         if text:
             if not self.output_shown:
                 first_word.observe(self.kind, self._accepted_at, after_jobs=self._has_checkpoints)
+                self.on_first_text()
             self.output_shown = True
             self._shown.append(text)
             self.log.add(events.text(self.message_id or self._start_message(), text))
