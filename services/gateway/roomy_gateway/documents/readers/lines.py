@@ -27,8 +27,9 @@ def decode(data: bytes) -> str:
         )
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     text = text.replace("\u2029", "\n\n").replace("\u2028", "\n").replace("\x0b", "\n").replace("\ufeff", "")
-    # A paragraph takes at least a line, and usually a blank one as well.
-    check_size(words_up_to_limit(text) if len(text) > limits.NOVEL_WORDS else 0, text.count("\n") // 3)
+    line_ends = text.count("\n")
+    # For a quick refusal. A paragraph takes at least a line, and usually a blank one as well.
+    check_size(words_up_to_limit(text) if text.count(" ") + line_ends > limits.NOVEL_WORDS else 0, line_ends // 3)
     return text
 
 
