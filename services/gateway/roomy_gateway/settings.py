@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 from pydantic import BeforeValidator, Field, SecretStr, field_validator, model_validator
 from pydantic_settings import NoDecode
 
+from roomy_core.limits import UPLOAD_BYTES
 from roomy_core.settings import ServiceSettings
 from roomy_gateway.credits.prices import Price
 
@@ -39,6 +40,8 @@ class GatewaySettings(ServiceSettings):
     prices: dict[str, Price] = Field(default_factory=dict)
     # The workers' search service, read here only so that an owner can allow it.
     search: str | None = None
+    # The largest Portable Workspace, exported or imported.
+    archive_megabytes: int = Field(UPLOAD_BYTES >> 20, ge=1)
     # Per replica. One workspace may hold half of either.
     max_requests: int = Field(1024, ge=2)
     max_streams: int = Field(4096, ge=2)

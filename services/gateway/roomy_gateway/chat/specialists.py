@@ -19,9 +19,9 @@ from roomy_gateway.schemas import Body, Page
 router = APIRouter(prefix="/specialists")
 
 # Each one lengthens every Supervisor's prompt.
-_MOST = 40
+MOST = 40
 # The panel's other roles.
-_RESERVED = ("supervisor", "editor")
+RESERVED = ("supervisor", "editor")
 
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=50)]
 OneLine = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
@@ -52,13 +52,13 @@ async def add_specialist(body: NewSpecialist, caller: Caller) -> Specialist:
     async with caller.write() as tx:
         await lock_workspace(tx)
         known = await roster(tx)
-        if len(known) >= _MOST:
-            raise TooLarge("too_many_specialists", f"A workspace may have {_MOST} specialists.")
+        if len(known) >= MOST:
+            raise TooLarge("too_many_specialists", f"A workspace may have {MOST} specialists.")
         # The Supervisor writes this id, so it is a word and not a random string.
         plain = unicodedata.normalize("NFKD", body.name).encode("ascii", "ignore").decode().lower()
         stem = "-".join(re.findall("[a-z0-9]+", plain))[:50] or "specialist"
         candidates = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
-        key = next(each for each in candidates if each not in known and each not in _RESERVED)
+        key = next(each for each in candidates if each not in known and each not in RESERVED)
         await tx.add(specialists, {"id": key, **body.model_dump()})
     return Specialist(id=key, **body.model_dump())
 

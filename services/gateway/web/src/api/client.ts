@@ -55,6 +55,6 @@ export function upload<T>(
 }
 
 /** Saves what a route returns as an attachment, without leaving the page or holding it in memory. */
-export function download(url: string) {
-  Object.assign(document.createElement("a"), { href: url, download: "" }).click();
+export function download(url: string, name = "") {
+  Object.assign(document.createElement("a"), { href: url, download: name }).click();
 }

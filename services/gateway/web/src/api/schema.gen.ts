@@ -1374,6 +1374,46 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/workspace/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export Workspace
+         * @description The Portable Workspace, a ZIP file. With `novel_id`, it holds only that novel.
+         */
+        get: operations["export_workspace"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/workspace/import": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Import Workspace
+         * @description Adds the Portable Workspace in `file`. Nothing that is already here is changed.
+         */
+        post: operations["import_workspace"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/transcriptions": {
         parameters: {
             query?: never;
@@ -2113,6 +2153,31 @@ export interface components {
             report: components["schemas"]["ImportNotice"][];
             /** Flagged Fact Ids */
             flagged_fact_ids: string[];
+        };
+        /** Arrival */
+        Arrival: {
+            /** Novels */
+            novels: components["schemas"]["ArrivedNovel"][];
+            /** Specialists Added */
+            specialists_added: number;
+            /**
+             * Specialists Skipped
+             * @description Ids for which the workspace keeps its own, different specialist, or has no room.
+             */
+            specialists_skipped: string[];
+        };
+        /** ArrivedNovel */
+        ArrivedNovel: {
+            /** Id */
+            id: string;
+            /** Title */
+            title: string;
+            /**
+             * Outcome
+             * @description `copied`: the workspace has this novel in another state, and now has both. `unchanged`: it had the very same.
+             * @enum {string}
+             */
+            outcome: "added" | "copied" | "unchanged";
         };
         /** Based */
         Based: {
@@ -8184,6 +8249,71 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Durability"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    export_workspace: {
+        parameters: {
+            query?: {
+                novel_id?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    import_workspace: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "multipart/form-data": {
+                    /** Format: binary */
+                    file: string;
+                };
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Arrival"];
                 };
             };
             /** @description An RFC 9457 problem */
