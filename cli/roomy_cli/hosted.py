@@ -3,9 +3,11 @@
 import asyncio
 import gc
 import logging
+import os
+import signal
 import time
-from collections.abc import AsyncIterator, Coroutine
-from contextlib import AsyncExitStack, asynccontextmanager
+from collections.abc import AsyncIterator, Coroutine, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from importlib import import_module
 from typing import Any
 
@@ -58,7 +60,8 @@ async def hosted(name: str) -> AsyncIterator[None]:
         enter = stack.enter_async_context
         await enter(probes.listening(*private))
         require_port(settings.host, settings.port, "Check ROOMY_HOST and ROOMY_PORT.")
-        db = await enter(_migrated_database(process))
+        with _nothing_to_drain():
+            db = await enter(_migrated_database(process))
         bus = [await enter(queue(process))] if uses_queue else []
         service = import_module(f"{package}.service")
         await enter(_meanwhile(watch_process()))
@@ -95,6 +98,18 @@ async def _migrated_database(process: HostedSettings) -> AsyncIterator[Database]
             gc.collect()  # It is off until the service has started.
             await asyncio.sleep(_RETRY_SECONDS)
         yield db
+
+
+@contextmanager
+def _nothing_to_drain() -> Iterator[None]:
+    """A signal ends the process at once. Otherwise it would be acted on only after the wait."""
+    numbers = (signal.SIGINT, signal.SIGTERM)
+    handlers = [signal.signal(number, lambda received, _: os._exit(128 + received)) for number in numbers]
+    try:
+        yield
+    finally:
+        for number, handler in zip(numbers, handlers, strict=True):
+            signal.signal(number, handler)
 
 
 @asynccontextmanager

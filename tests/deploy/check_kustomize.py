@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 
 import pytest
@@ -75,3 +76,11 @@ def test_the_components_build_together_and_replace_what_they_should(tmp_path):
             assert "valueFrom" not in url
     scaled = [each["spec"]["scaleTargetRef"]["name"] for each in objects if "scaleTargetRef" in each.get("spec", ())]
     assert len(scaled) == len(set(scaled)) == 4
+
+
+def test_the_overlay_in_the_docs_builds(tmp_path):
+    (example,) = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/hosting.md").read_text(), re.DOTALL)
+    (tmp_path / "kustomization.yaml").write_text(example.replace("../..", os.path.relpath(K8S, tmp_path)))
+    objects = list(yaml.safe_load_all(subprocess.check_output(["kubectl", "kustomize", tmp_path])))
+    assert {pod["containers"][0]["image"] for pod in pods(objects).values()} == {"registry.example.org/roomy:0.1.0"}
+    assert {each["metadata"]["namespace"] for each in objects} == {"roomy"}

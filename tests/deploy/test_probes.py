@@ -14,13 +14,17 @@ TOKEN = "a-service-token-for-tests"
 async def test_a_new_pod_is_alive_but_not_ready_until_the_migration_has_run(commands, postgres_server):
     port = free_port()
     commands.settings |= {"service_token": TOKEN, "database_url": await create_database(postgres_server)}
-    commands.settings |= {"port": 0, "metrics_port": port}
-    router = await commands.start("serve", "llm-router", start_wait_seconds=200)
-    assert "not_migrated" in json.loads(await router.stderr.readline())["message"]
+    commands.settings |= {"port": 0, "start_wait_seconds": 600}
+    router = await commands.start("serve", "llm-router", metrics_port=port)
+    replaced = await commands.start("serve", "llm-router")
+    for waiting in (router, replaced):
+        assert "not_migrated" in json.loads(await waiting.stderr.readline())["message"]
+    replaced.send_signal(signal.SIGTERM)
+    assert (await ended(replaced)).status == 128 + signal.SIGTERM
     async with httpx.AsyncClient(base_url=f"http://127.0.0.1:{port}", timeout=60) as client:
         statuses = [(await client.get(path)).status_code for path in ("/healthz", "/readyz", "/metrics?a=b", "/other")]
         assert statuses == [200, 503, 200, 404]
-        assert "ROOMY_METRICS_PORT" in one_error(await commands.run("serve", "llm-router"))
+        assert "ROOMY_METRICS_PORT" in one_error(await commands.run("serve", "llm-router", metrics_port=port))
 
         for rubbish in (b"", b"\x16\x03\x01\r\n\r\n", b"x" * 70_000):
             _, writer = await asyncio.open_connection("127.0.0.1", port)
