@@ -128,6 +128,8 @@ def _holds(column: ColumnElement[Any], text: str, sqlite: bool) -> ColumnElement
         column = func.replace(column, "’", "'", type_=column.type)
     if not sqlite:
         return column.icontains(text, autoescape=True)
-    # SQLite's LIKE ignores case in ASCII only, so "È" would miss "è".
+    # SQLite's LIKE is the quicker, but ignores case in ASCII only, so "È" would miss "è".
+    if text.isascii():
+        return column.contains(text, autoescape=True)
     either_case = (f"[{c}{c.swapcase()}]" if c.isalpha() or c in "*?[" else c for c in text)
     return column.op("GLOB", is_comparison=True)(f"*{''.join(either_case)}*")
