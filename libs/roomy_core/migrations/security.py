@@ -8,6 +8,8 @@ from alembic import op
 
 from roomy_core.db.engines import APP_ROLE
 
+EVERYTHING = "SELECT, INSERT, UPDATE, DELETE"
+
 
 def _execute(*statements: str) -> None:
     if op.get_bind().dialect.name == "postgresql":
@@ -39,7 +41,7 @@ def create_role() -> None:
     )
 
 
-def grant(table: str, privileges: str = "SELECT, INSERT, UPDATE, DELETE") -> None:
+def grant(table: str, privileges: str = EVERYTHING) -> None:
     _execute(f"GRANT {privileges} ON {table} TO {APP_ROLE}")
 
 

@@ -16,7 +16,7 @@ from roomy_core.tables.schema import (
 )
 
 # Literal SQL, because a planner uses a partial index only when it can see the same constants in the query.
-OPEN = sa.literal_column("status IN ('queued', 'running')", sa.Boolean)
+OPEN: sa.ColumnClause[bool] = sa.literal_column("status IN ('queued', 'running')")
 
 runs = scoped_table(
     "runs",
