@@ -67,8 +67,9 @@ async def test_one_event_recalled_later_is_not_a_contradiction_without_two_quota
     def also_two_cuts_of_one_sentence(request):
         lines = enumerate(section(request, "statements").splitlines(), 1)
         first, second = (number for number, line in lines if LOSS in line)
-        claim = {"first": first, "second": second, "text": "Twice.", "severity": "major"}
-        return {"contradictions": [claim, *ordinary(request)["contradictions"]]}
+        claim = {"first": first, "second": second, "text": "Twice.", "verdict": "contradiction", "severity": "major"}
+        taken_back = claim | {"first": 1, "verdict": "compatible"}
+        return {"contradictions": [claim, taken_back, *ordinary(request)["contradictions"]]}
 
     editor.review_continuity = also_two_cuts_of_one_sentence
     review = await novel.review()

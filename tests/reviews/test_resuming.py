@@ -75,14 +75,20 @@ async def test_a_model_that_gives_out_at_chapter_31_loses_nothing(open_novel, pr
     exported = await novel.author.get(f"{novel.path}/reviews/{review['id']}/export?format=md")
     assert "This review is incomplete. Not read: Chapter 31, Chapter 32," in exported.text
 
+    provider.script = lambda _: cut_off()
+    assert (await novel.resume(review, outcome="cut_off"))["report"] == review["report"]
+    failed_run = (await novel.latest())["run_id"]
+
     provider.reset()
     provider.script = editor
-    finished = await novel.resume(review)
+    await novel.author.watch(expect(await novel.author.post(f"/runs/{failed_run}/retry"), 202)["run_id"])
+    finished = await novel.latest()
     assert sorted(map(day, passages(provider))) == list(range(31, 41))
     assert (finished["id"], finished["status"]) == (review["id"], "completed")
     assert await spent(novel) == price + review["resume_price"] < 2 * price
     assert not await stored(db, novel.author, review_scenes)
-    assert expect(await novel.author.post(f"{novel.path}/reviews/{review['id']}/resume"), 409)
+    for again in (f"{novel.path}/reviews/{review['id']}/resume", f"/runs/{failed_run}/retry"):
+        assert expect(await novel.author.post(again), 409)["code"] == "review_not_resumable"
 
 
 async def test_a_stopped_or_failed_review_keeps_its_chapters_and_costs_nothing(open_novel, provider, editor, db):
@@ -106,6 +112,14 @@ async def test_a_stopped_or_failed_review_keeps_its_chapters_and_costs_nothing(o
     provider.script = editor
     assert (await novel.resume(failed))["status"] == "completed"
     assert (passages(provider), await spent(novel)) == ([], failed["resume_price"])
+
+
+async def test_a_provider_that_goes_down_fails_the_review_early(open_novel, provider, editor):
+    novel = await open_novel(book([[f"On day {n} Anna walked to the harbour."] for n in range(1, 101)]))
+    provider.script = lambda r: Reply("No credit", status=402) if day(section(r, "passage")) > 5 else editor(r)
+    review = await novel.review(outcome="quota_exhausted")
+    assert (review["status"], review["resumable"], await spent(novel)) == ("failed", True, 0)
+    assert max(map(day, passages(provider))) < 100
 
 
 async def test_a_review_that_could_read_nothing_fails(open_novel, provider):

@@ -72,7 +72,7 @@ class Editor:
         claims = [(number(one), number(other), text) for one, other, text in self.pairs]
         return {
             "contradictions": [
-                {"first": one, "second": other, "text": text, "severity": "major"}
+                {"first": one, "second": other, "text": text, "verdict": "contradiction", "severity": "major"}
                 for one, other, text in claims
                 if one or other
             ]

@@ -1,12 +1,14 @@
 """Reviews as the API gives them."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import datetime
+from typing import Any
 
 from pydantic import Field
 
 from roomy_core.db import Row, Tx, select
+from roomy_core.errors import Conflict
 from roomy_core.reviews import (
     FindingKind,
     Quotation,
@@ -59,7 +61,15 @@ class Review(ReviewSummary):
     findings: list[ReviewFinding]
 
 
-def unpaid_words(review: Row) -> int:
+async def words_left(caller: Principal, tx: Tx, novel_id: str, work: Mapping[str, Any]) -> int:
+    """What a run that goes on with this review is priced by."""
+    review = await tx.get(reviews, work["review_id"], *SUMMARY, novel_id=novel_id)
+    if not review.has_snapshot:
+        raise Conflict("review_not_resumable", "This review cannot be resumed. Start a new one.")
+    return _unpaid_words(review)
+
+
+def _unpaid_words(review: Row) -> int:
     """A review is charged when it first has a report, so filling its gaps does not pay for its words again."""
     return 0 if review.outcome else int(review.words)
 
@@ -77,7 +87,7 @@ async def summarise(caller: Principal, tx: Tx, novel_id: str, rows: Sequence[Row
             status=status,
             run_id=run.id if run else None,
             resumable=row.has_snapshot and status != "running",
-            resume_price=quote(caller, "review", unpaid_words(row)),
+            resume_price=quote(caller, "review", _unpaid_words(row)),
             outdated=row.revision != revision,
         )
         summaries.append(summary)

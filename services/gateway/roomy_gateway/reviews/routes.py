@@ -4,7 +4,7 @@ from typing import Literal
 from fastapi import APIRouter, Response
 from pydantic import Field
 
-from roomy_core.db import Row, Tx, delete, select
+from roomy_core.db import delete, select
 from roomy_core.errors import Conflict
 from roomy_core.ids import new_id
 from roomy_core.tables.manuscript import novels
@@ -15,7 +15,7 @@ from roomy_gateway.documents.writing import MEDIA_TYPES
 from roomy_gateway.downloads import attachment
 from roomy_gateway.reviews import findings
 from roomy_gateway.reviews.export import write_review
-from roomy_gateway.reviews.records import SUMMARY, Review, ReviewSummary, read_review, summarise, unpaid_words
+from roomy_gateway.reviews.records import SUMMARY, Review, ReviewSummary, read_review, summarise, words_left
 from roomy_gateway.reviews.snapshot import lock_story, read_story, take_snapshot, words_of
 from roomy_gateway.runs.accept import IdempotencyKey, admitting, quote
 from roomy_gateway.runs.ending import ending_runs
@@ -78,10 +78,8 @@ async def resume_review(
 ) -> Accepted:
     """Goes on with a failed, stopped or incomplete review, on the same snapshot. No chapter is read twice."""
     async with admitting(caller, novel_id, key=idempotency_key, request=review_id) as admission:
-        review = await _row(admission.tx, novel_id, review_id)
-        if not review.has_snapshot:
-            raise Conflict("review_not_resumable", "This review cannot be resumed. Start a new one.")
-        await admission.start("review", {"review_id": review_id}, words=unpaid_words(review))
+        work = {"review_id": review_id}
+        await admission.start("review", work, words=await words_left(caller, admission.tx, novel_id, work))
     return Accepted(run_id=admission.run_id)
 
 
@@ -90,7 +88,7 @@ async def delete_review(novel_id: str, review_id: str, caller: Caller) -> None:
     """Stops it if it is in progress. What was marked as deliberate stays so."""
     its_own = runs.c.input["review_id"].as_string() == review_id
     async with ending_runs(caller, runs.c.novel_id == novel_id, runs.c.kind == "review", its_own) as tx:
-        await _row(tx, novel_id, review_id)
+        await tx.get(reviews, review_id, reviews.c.id, novel_id=novel_id)
         await tx.run(delete(reviews).filter_by(id=review_id))
 
 
@@ -111,7 +109,3 @@ async def export_review(
     data = await asyncio.to_thread(write_review, review, review.report, format)
     name = f"{review.title[:80]} {review.created_at.date()}"
     return Response(data, media_type=MEDIA_TYPES[format], headers=attachment(name, format))
-
-
-async def _row(tx: Tx, novel_id: str, review_id: str) -> Row:
-    return await tx.get(reviews, review_id, *SUMMARY, novel_id=novel_id)

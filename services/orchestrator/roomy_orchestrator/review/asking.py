@@ -31,6 +31,8 @@ def _several(**fields: object) -> dict[str, Any]:
 
 
 _SEVERITY = _one_of(*reversed(get_args(Severity)))
+# It follows the explanation, so that a model can take back a pair that it finds it cannot explain.
+_VERDICT = _one_of("compatible", "contradiction")
 _PROBLEM = {"text": TEXT, "suggestion": TEXT, "severity": _SEVERITY}
 _SCHEMAS = {
     "reading": record(
@@ -41,7 +43,9 @@ _SCHEMAS = {
         facts=_several(about=TEXT, topic=_one_of(*TOPICS), quote=TEXT),
         problems=_several(quote=TEXT, kind=_one_of("plot", "character", "pacing", "prose"), **_PROBLEM),
     ),
-    "continuity": record(contradictions=_several(first=_INTEGER, second=_INTEGER, text=TEXT, severity=_SEVERITY)),
+    "continuity": record(
+        contradictions=_several(first=_INTEGER, second=_INTEGER, text=TEXT, verdict=_VERDICT, severity=_SEVERITY)
+    ),
     "structure": record(
         structure=TEXT, pacing=TEXT, problems=_several(chapters={"type": "array", "items": _INTEGER}, **_PROBLEM)
     ),

@@ -16,7 +16,7 @@ from roomy_orchestrator.review.asking import Editor
 from roomy_orchestrator.review.continuity import Continuity
 from roomy_orchestrator.review.findings import line
 from roomy_orchestrator.review.notes import Note, Notes
-from roomy_orchestrator.runs.batches import gather
+from roomy_orchestrator.review.patience import gather_unless_down
 from roomy_orchestrator.runs.run import Run
 
 OUTLINE = ""
@@ -52,7 +52,7 @@ class Comparison:
     async def _round(self, run: Run, batch: str, continuity: Continuity | None) -> None:
         task = self.editor.task("condense")
         asked = await planned(run, batch, task, lambda: asyncio.to_thread(self._plan, continuity))
-        results = iter(await gather(run, batch, "book"))
+        results = iter(await gather_unless_down(run, batch))
         condensed = defaultdict[str, list[Note]](list)
         for (key, first, last, fallback), result in zip(asked["groups"], results, strict=False):
             if result.error:

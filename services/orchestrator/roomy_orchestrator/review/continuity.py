@@ -55,6 +55,8 @@ class Continuity:
     def findings(self, call: Sequence[int], reply: str) -> Iterator[Finding | None]:
         """`None` for each claim that does not rest on two different passages, or on a passage and the canon."""
         for said in orjson.loads(reply)["contradictions"][: 2 * self._editor.amount("continuity", "most")]:
+            if said["verdict"] != "contradiction":
+                continue
             numbers = {int(said[key]) for key in ("first", "second") if 1 <= said[key] <= len(call)}
             pair = [self._statements[call[number - 1]] for number in numbers]
             quotations = sorted((each.quotation for each in pair if each.quotation), key=_place)

@@ -7,7 +7,6 @@ from typing import Any
 import orjson
 
 from roomy_core.db import Row
-from roomy_core.errors import CallFailed
 from roomy_core.jobs import JobRequest
 from roomy_core.reviews import ReviewedCharacter, ReviewReport, same_finding
 from roomy_core.text import clean
@@ -17,6 +16,7 @@ from roomy_orchestrator.review.asking import Editor
 from roomy_orchestrator.review.comparing import OUTLINE, Comparison
 from roomy_orchestrator.review.findings import Finding, line, ranked
 from roomy_orchestrator.review.notes import Note, Notes
+from roomy_orchestrator.review.patience import unfinished
 from roomy_orchestrator.review.snapshot import Book
 from roomy_orchestrator.runs.batches import gather
 from roomy_orchestrator.runs.run import Run
@@ -46,8 +46,7 @@ class Letter:
         opening, shape, *arcs = await gather(run, "writing", "book")
         assessed = {} if opening.error else orjson.loads(opening.text)
         if not assessed.get("assessment", "").strip():
-            detail = "The model wrote no assessment. The chapters read so far are kept; resume the review to go on."
-            raise CallFailed(opening.error or "unreadable_reply", detail)
+            raise unfinished(opening.error or "empty_reply", "The model wrote no assessment.")
         shaped = _NO_SHAPE if shape.error else orjson.loads(shape.text)
         if not shaped["structure"].strip():
             missing.add("structure")

@@ -10,8 +10,8 @@ from roomy_orchestrator.context.markup import shortened
 from roomy_orchestrator.extraction.asking import cut
 from roomy_orchestrator.extraction.stages import planned
 from roomy_orchestrator.review.asking import Editor
+from roomy_orchestrator.review.patience import gather_unless_down
 from roomy_orchestrator.review.snapshot import Book, ChapterText, chapter_texts
-from roomy_orchestrator.runs.batches import gather
 from roomy_orchestrator.runs.run import Run
 
 # A chapter's index, and two offsets in its text.
@@ -24,7 +24,7 @@ _MOST_STYLE_TOKENS = 400
 async def read_chapters(run: Run, book: Book, editor: Editor) -> str | None:
     """Reads whatever no earlier run has. Returns the code of a failure that remains, if there is one."""
     results = await _read(run, book, editor, "reading", parts=1)
-    if any(result.error for result in results) and (len(results) == 1 or not all(result.error for result in results)):
+    if any(result.error for result in results):
         # A reply that was cut off or malformed often comes right when there is less to read.
         results = await _read(run, book, editor, "rereading", parts=2)
     return next((result.error for result in results if result.error), None)
@@ -43,7 +43,7 @@ async def _read(run: Run, book: Book, editor: Editor, batch: str, parts: int) ->
             await tx.add(review_readings, {"id": new_id(), "review_id": book.review_id, "reply": result.text, **place})
 
     pieces: list[Piece] = await planned(run, batch, editor.task("reading"), planner)
-    return await gather(run, batch, "book", on_result=store)
+    return await gather_unless_down(run, batch, store)
 
 
 def _requests(chapters: list[ChapterText], book: Book, editor: Editor, parts: int) -> list[tuple[Piece, JobRequest]]:
