@@ -14,10 +14,13 @@ from roomy_gateway.runs.ending import stop
 from roomy_gateway.runs.records import DESCRIBED, RunDetail, RunSummary, calls_of
 from roomy_gateway.runs.stream import open_stream
 from roomy_gateway.schemas import Accepted, Limit, Page, page
+from roomy_gateway.world import extraction
 
 router = APIRouter(tags=["runs"])
 
-WORDS_LEFT: dict[str, Callable[[Principal, Tx, str, Mapping[str, Any]], Awaitable[int]]] = {}
+WORDS_LEFT: dict[str, Callable[[Principal, Tx, str, Mapping[str, Any]], Awaitable[int]]] = {
+    "extraction": extraction.words_left,
+}
 """For the kinds that carry on where they stopped, so that a retry does not pay for the same text twice."""
 
 _SUMMARY = (*DESCRIBED, runs.c.created_at, runs.c.ended_at)

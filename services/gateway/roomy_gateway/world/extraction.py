@@ -1,6 +1,8 @@
 """Starting an extraction, and saying beforehand how much it would read."""
 
 import asyncio
+from collections.abc import Mapping
+from typing import Any
 
 from fastapi import APIRouter
 from pydantic import Field
@@ -37,8 +39,7 @@ async def start_extraction(
     work = (body or ExtractionRequest()).model_dump()
     # The run belongs to no conversation, so the author can go on asking questions in the one that it reads.
     async with admitting(caller, novel_id, key=idempotency_key, request=work) as admission:
-        unread = await _unread(caller, admission.tx, novel_id, work["conversation_id"])
-        await admission.start("extraction", work, words=unread.words)
+        await admission.start("extraction", work, words=await words_left(caller, admission.tx, novel_id, work))
     return Accepted(run_id=admission.run_id)
 
 
@@ -47,6 +48,10 @@ async def get_unread(novel_id: str, caller: Caller, conversation_id: Ref | None 
     async with caller.read() as tx:
         await tx.get(novels, novel_id, novels.c.id)
         return await _unread(caller, tx, novel_id, conversation_id)
+
+
+async def words_left(caller: Principal, tx: Tx, novel_id: str, work: Mapping[str, Any]) -> int:
+    return (await _unread(caller, tx, novel_id, work["conversation_id"])).words
 
 
 async def _unread(caller: Principal, tx: Tx, novel_id: str, conversation_id: str | None) -> Unread:

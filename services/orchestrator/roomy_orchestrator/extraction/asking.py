@@ -35,14 +35,16 @@ class Task:
     """The tokens left for the text to read."""
 
     @classmethod
-    def of(cls, name: str, instructions: str, schema: dict[str, Any] | None, limits: Limits) -> "Task":
+    def of(
+        cls, name: str, instructions: str, schema: dict[str, Any] | None, limits: Limits, most: int = _MOST_TOKENS
+    ) -> "Task":
         # Some providers are shown the schema in the prompt.
         spent = estimate_tokens(instructions + orjson.dumps(schema).decode()) + 4 * TAG_TOKENS
         if (room := limits.input_tokens - spent) < _FEWEST_TOKENS:
             raise Invalid(
                 "window_too_small", "The model for the `structure` scope holds too little text to read a novel."
             )
-        return cls(name, instructions, schema, min(room, _MOST_TOKENS))
+        return cls(name, instructions, schema, min(room, most))
 
     @property
     def context(self) -> SharedContext:

@@ -54,7 +54,11 @@ function Row({ specialist, onEdit }: { specialist: Specialist; onEdit: () => voi
   const [wanted, setWanted] = useState<boolean | null>(null);
   const toggle = useMutation({
     mutationFn: (enabled: boolean) => unwrap(api.PATCH(ONE, { params: paramsOf(id), body: { enabled } })),
-    onSettled: () => reload().then(() => setWanted(null)),
+    onSettled(_, error) {
+      // Clearing it after a success would flick the switch back until the reloaded list is drawn.
+      if (error) setWanted(null);
+      return reload();
+    },
   });
   const remove = useMutation({
     async mutationFn() {

@@ -7,7 +7,8 @@ import { cx } from "@/ui";
 import { entryLink, useChapterName } from "./api";
 import { t } from "./strings";
 
-type Presence = Schemas["Presence"];
+/** An `unlisted` name has no entry in the World. */
+type Presence = Pick<Schemas["Presence"], "id" | "name" | "by_chapter" | "shared_by_chapter"> & { unlisted?: boolean };
 
 const SHADES = [1, 2, 3, 4, 5];
 const MOST_TICKS = 12;
@@ -56,7 +57,12 @@ export function HeatMap({ chapters, rows, bare }: Props) {
     <div className={cx("world-heat", bare && "bare")} onMouseLeave={() => point(null)}>
       {rows.map((row) => (
         <div key={row.id}>
-          {!bare && (
+          {!bare && row.unlisted && (
+            <span className="world-name serif truncate" title={row.name}>
+              {row.name}
+            </span>
+          )}
+          {!bare && !row.unlisted && (
             <Link to={entryLink(novel.id, row.id)} className="world-name serif truncate" title={row.name}>
               {row.name}
             </Link>
