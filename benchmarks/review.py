@@ -18,6 +18,7 @@ from pathlib import Path
 import uvloop
 
 from benchmarks import load, provider, systems
+from benchmarks.turns import by_process
 from roomy_worker.settings import WorkerSettings
 from tests.support.provider import Reply, ScriptedProvider
 from tests.support.reviews import Editor, Reviewed, problem, reading, section
@@ -78,7 +79,7 @@ async def report(folder, servers, options):
             novel = await Reviewed.of(author, systems.novel_file("war-and-peace.txt").read_bytes())
             authors = await roomy.authors(100)
             await load.at_rate(authors.direct, TURNS_PER_SECOND, 2)
-            quiet = await load.measure(load.at_rate(authors.direct, TURNS_PER_SECOND, 10), {})
+            quiet = await load.measure(load.at_rate(authors.direct, TURNS_PER_SECOND, 10), roomy.processes)
             asked = time.perf_counter()
             run_id = await novel.start()
             accepted = time.perf_counter()
@@ -96,6 +97,9 @@ async def report(folder, servers, options):
     print(f"{SLOTS} whole-book slots busy (target 90%): {busy(editor.calls, accepted, ended)} of the whole review,")
     print(f"  {busy(readings, readings[0][1], readings[-1][2])} while chapters are read")
     print("memory, MB (target 250): " + ", ".join(f"{name} {mb:.0f}" for name, mb in during.memory_mb.items()))
+    turns_per_call = len(during.firsts) / len(editor.calls)
+    beyond_chat = {name: (ms - quiet.cpu_ms[name]) * turns_per_call for name, ms in during.cpu_ms.items()}
+    print(f"CPU per call of the review, ms: {by_process(beyond_chat)}")
     for name, rank in (("median", 50), ("p95", 95)):
         before, now = quiet.first_ms(rank), during.first_ms(rank)
         print(f"chat's first word, {name} (target 2x): {now:.1f} ms, quiet {before:.1f} ms, {now / before:.2f}x")

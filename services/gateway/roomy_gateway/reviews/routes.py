@@ -24,8 +24,9 @@ from roomy_gateway.schemas import Accepted, Limit, Page, Reply, page
 router = APIRouter(prefix="/novels/{novel_id}/reviews", tags=["reviews"])
 router.include_router(findings.router)
 
-# For a chapter: the instructions, the reply, and that reply read again in the comparison and the letter.
-_TOKENS_PER_CHAPTER = 2200
+# For each chapter: the instructions; and at most, the reply together with its later readings.
+_ASKING_TOKENS = 600
+_NOTE_TOKENS = 1600
 _CHARACTERS_PER_TOKEN = 4
 
 
@@ -42,8 +43,8 @@ async def estimate_review(novel_id: str, caller: Caller) -> ReviewEstimate:
         await tx.get(novels, novel_id, novels.c.id)
         story = await read_story(tx, novel_id)
     words = sum(map(words_of, story))
-    characters = sum(scene.characters for chapter in story for scene in chapter.scenes)
-    tokens = characters // _CHARACTERS_PER_TOKEN + _TOKENS_PER_CHAPTER * len(story)
+    sizes = (sum(scene.characters for scene in chapter.scenes) // _CHARACTERS_PER_TOKEN for chapter in story)
+    tokens = sum(size + _ASKING_TOKENS + min(size, _NOTE_TOKENS) for size in sizes)
     return ReviewEstimate(chapters=len(story), words=words, tokens=tokens, price=quote(caller, "review", words))
 
 
