@@ -1,5 +1,6 @@
 import pytest
 
+from benchmarks import trial_editorial
 from roomy_cli.together import together
 from roomy_core.bus import LocalBus
 from roomy_core.text import estimate_tokens
@@ -160,3 +161,10 @@ async def test_the_price_counts_the_words_worked_on(assistant):
     for body, words in (({"selection": {"start": 0, "end": 13}}, 2), ({}, 22), ({"operation": "draft"}, 1500)):
         reply = await assistant.post("estimate", **{"operation": "rewrite", "scene_id": assistant.scenes[0]} | body)
         assert expect(reply, 200) == {"words": words, "price": None}
+
+
+@pytest.mark.parametrize("language", ["en", "it"])
+async def test_the_sample_novel_takes_every_operation_in_a_small_window(small, provider, capsys, language):
+    assert await trial_editorial.main(small.author.url, small.author.token, language, trial_editorial.OPERATIONS)
+    assert "== proofread: completed" in capsys.readouterr().out
+    assert all(("Scrivi in italiano" in request.prompt) == (language == "it") for request in provider.requests)
