@@ -18,6 +18,7 @@ def test_a_sieve_never_hides_a_phrase(before, phrase, after, size):
 def test_a_sieve_rules_out_what_is_absent():
     sieve = sieve_of(NOVEL, 1000)
     assert not any(may_hold(sieve, marks_of(word)) for word in ("zafferano", "Geppetto", "faro del guardiano"))
+    assert may_hold(sieve, marks_of("la figlia del guardiano del faro"))
 
 
 async def test_sieves_change_no_result_even_when_out_of_date(author, novel, chat, provider, monkeypatch):
