@@ -9,6 +9,7 @@ from roomy_core.tables.chat import messages
 from roomy_core.tables.manuscript import novels
 from roomy_core.tables.runs import OPEN, runs
 from roomy_gateway.deps import Caller, Principal
+from roomy_gateway.reviews import records as reviews
 from roomy_gateway.runs.accept import Admission, IdempotencyKey, admitting
 from roomy_gateway.runs.ending import stop
 from roomy_gateway.runs.records import DESCRIBED, RunDetail, RunSummary, calls_of
@@ -20,6 +21,7 @@ router = APIRouter(tags=["runs"])
 
 WORDS_LEFT: dict[str, Callable[[Principal, Tx, str, Mapping[str, Any]], Awaitable[int]]] = {
     "extraction": extraction.words_left,
+    "review": reviews.words_left,
 }
 """For the kinds that carry on where they stopped, so that a retry does not pay for the same text twice."""
 

@@ -6,13 +6,11 @@ from functools import cache
 from string import Template
 from typing import Any, get_args
 
-import orjson
-
 from roomy_core.jobs import JobRequest
 from roomy_core.llm import TEXT, Limits, record
 from roomy_core.reviews import Severity, SnapshotChapter
-from roomy_core.text import estimate_tokens, resource
-from roomy_orchestrator.context.markup import TAG_TOKENS, joined
+from roomy_core.text import resource
+from roomy_orchestrator.context.markup import joined
 from roomy_orchestrator.extraction.asking import Task
 
 TOPICS = ("looks", "age", "family", "past", "home", "belongings", "time", "other")
@@ -81,9 +79,7 @@ class Editor:
         system, schema = _wording(self.language)["system"], _SCHEMAS.get(name)
         instructions = joined([system, self._question(name)])
         most = _MOST_READING_TOKENS if name == "reading" else self.context_tokens
-        task = Task.of(f"review_{name}", instructions, schema, self.limits)
-        spent = estimate_tokens(instructions + orjson.dumps(schema).decode()) + 4 * TAG_TOKENS
-        return replace(task, instructions=system, room=min(most, self.limits.input_tokens - spent))
+        return replace(Task.of(f"review_{name}", instructions, schema, self.limits, most), instructions=system)
 
     def request(self, name: str, **sections: str) -> JobRequest:
         request = self.task(name).request(**{tag: text for tag, text in sections.items() if text})
