@@ -1,4 +1,5 @@
 import json
+import logging
 from typing import Annotated, Literal
 
 import typer
@@ -14,6 +15,7 @@ def dead_letters(action: Annotated[Literal["list", "requeue", "purge"], typer.Ar
     from roomy_cli.dead_letters import dead_letter_queue, describe, letters, requeue
     from roomy_cli.process import run
 
+    logging.disable()  # The client library would log a failure that is also reported here.
     lines = []
 
     async def act() -> None:
