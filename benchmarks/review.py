@@ -55,6 +55,12 @@ def busy(calls, began, ended):
     return f"{100 * sum(end - start for _, start, end in calls) / (SLOTS * (ended - began)):.1f}%"
 
 
+async def time_of_ending(author, run_id):
+    events = await author.watch(run_id)
+    assert events.outcome == "success", events[-1]
+    return time.perf_counter()
+
+
 async def chat_until(done, authors):
     turns = []
     while not done.done():
@@ -83,19 +89,21 @@ async def report(folder, servers, options):
             asked = time.perf_counter()
             run_id = await novel.start()
             accepted = time.perf_counter()
-            watching = asyncio.create_task(author.watch(run_id))
+            watching = asyncio.create_task(time_of_ending(author, run_id))
             during = await load.measure(chat_until(watching, authors), roomy.processes)
-            ended = time.perf_counter()
-            review = await novel.latest()
+            ended, review = watching.result(), await novel.latest()
             opened = time.perf_counter()
             await novel.read(f"/reviews/{review['id']}")
             opened = time.perf_counter() - opened
-    assert review["status"] == "completed", watching.result()[-1]
+    assert review["status"] == "completed"
     readings = [call for call in editor.calls if call[0] == "review_reading"]
     print(f"{review['words']:,} words, {len(editor.calls)} calls, {ended - asked:.1f} s")
     print(f"accepted in {(accepted - asked) * 1000:.0f} ms; the report is served in {opened * 1000:.0f} ms")
     print(f"{SLOTS} whole-book slots busy (target 90%): {busy(editor.calls, accepted, ended)} of the whole review,")
     print(f"  {busy(readings, readings[0][1], readings[-1][2])} while chapters are read")
+    later = editor.calls[len(readings) :]
+    pauses = (readings[0][1] - accepted, later[0][1] - readings[-1][2], ended - later[-1][2])
+    print("  no call under way: {:.1f} s to plan, {:.1f} s to check the readings, {:.1f} s to save".format(*pauses))
     print("memory, MB (target 250): " + ", ".join(f"{name} {mb:.0f}" for name, mb in during.memory_mb.items()))
     turns_per_call = len(during.firsts) / len(editor.calls)
     beyond_chat = {name: (ms - quiet.cpu_ms[name]) * turns_per_call for name, ms in during.cpu_ms.items()}
