@@ -23,6 +23,8 @@ A gull landed on the rail and looked at her.
 
 She did not look back at it.
 
+It flew off.
+
 The wind dropped.
 
 “I don’t beleive it,” she said. Nobody had recieved a word from him since the spring.
@@ -63,19 +65,19 @@ async def test_a_rewrite_is_worked_through_by_keyboard(page, assistant, provider
     gate.set()
 
     position = page.locator(".ed-bar").get_by_role("status")
-    await expect(position).to_contain_text("1 of 6")
+    await expect(position).to_contain_text("1 of 8")
     await expect(button(page, "3 unchanged paragraphs")).to_be_visible()
     await screenshots(page, "editorial-proposal")
     for key in "araku":
         await page.keyboard.press(key)
     await page.reload()
-    await expect(position).to_contain_text("3 of 6")
-    for key in ("ArrowRight", "j", "a"):
+    await expect(position).to_contain_text("3 of 8")
+    for key in ("ArrowRight", "j", "j", "j", "a"):
         await page.keyboard.press(key)
     await screenshots(page, "editorial-deciding")
     assert await assistant.text() == before
     await page.keyboard.press("Control+Enter")
-    await expect(page.get_by_role("dialog")).to_contain_text("3 changes are still undecided")
+    await expect(page.get_by_role("dialog")).to_contain_text("5 changes are still undecided")
     await page.get_by_role("dialog").get_by_role("button", name="Apply 2 changes").click()
     await expect(page.get_by_role("note")).to_contain_text("2 changes are now in the manuscript")
     assert await assistant.text() == before.replace("teh", "the").replace("beleive", "believe")
@@ -99,7 +101,7 @@ async def test_a_selection_is_proofread_and_a_later_edit_is_kept(page, assistant
     async with page.expect_download() as saving:
         await button(page, "Export to Word, with tracked changes").click()
     assert (await saving.value).suggested_filename.endswith(".docx")
-    await button(page, "Accept all").click()
+    await button(page, "Apply 1 change").click()
     await expect(page.get_by_role("note")).to_contain_text("1 change is now in the manuscript")
     assert await assistant.text() == edited.replace("beleive", "believe")
 

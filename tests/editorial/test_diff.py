@@ -52,6 +52,11 @@ def test_accepting_all_gives_the_proposal_and_rejecting_all_the_original(shared,
             [("opened", "slammed"), ("window", "shutters")],
         ),
         ("One.¶Two.¶Three.", "One.¶Three.", [("Two.\n\n", "")]),
+        (
+            "Yes. He went to the door and then he knocked.",
+            "Yes. She crept to the gate but then we ran.",
+            [("He went to the door and then he knocked", "She crept to the gate but then we ran")],
+        ),
         ("One.", "One.¶Two.", [("", "\n\nTwo.")]),
         ("He ran. She stayed.", "He ran.¶She stayed.", [(" ", "\n\n")]),
         (

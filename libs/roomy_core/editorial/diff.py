@@ -2,12 +2,12 @@
 
 from bisect import bisect_left
 from collections.abc import Collection, Hashable, Iterator, Sequence
-from itertools import accumulate, pairwise
+from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
 from typing_extensions import TypedDict
 
-from roomy_core.editorial.tokens import Token, assemble, tokenise
+from roomy_core.editorial.tokens import SENTENCE_ENDS, Token, assemble, tokenise
 from roomy_core.prose import Paragraph
 
 # The best alignment keeps a bit for each pair of words. Past that, the second best needs only time.
@@ -38,7 +38,7 @@ class Gap(NamedTuple):
 def compare(old: Sequence[Token], new: Sequence[Token]) -> list[Segment]:
     segments: list[Segment] = []
     at = 0
-    for a, b, c, d in _between_words(readable(gaps(old, new), old, new), old, new):
+    for a, b, c, d in _between_words(_recast(readable(gaps(old, new), old, new), old), old, new):
         if a > at:
             segments.append({"old": assemble(old[at:a]), "new": None})
         segments.append({"old": assemble(old[a:b]), "new": assemble(new[c:d])})
@@ -126,6 +126,21 @@ def readable(found: Sequence[Gap], old: Sequence[Token], new: Sequence[Token]) -
             joined.pop()
         joined.append((gap, length))
     return [gap for gap, _ in joined]
+
+
+def _recast(found: Sequence[Gap], old: Sequence[Token]) -> list[Gap]:
+    """A sentence that is mostly new is one change: in scraps it could be neither read nor half accepted."""
+    ends = [at for at, token in enumerate(old) if token.text in SENTENCE_ENDS or token.is_break] + [len(old)]
+    result = []
+    for sentence, group in groupby(found, lambda gap: bisect_left(ends, gap.a)):
+        within = list(group)
+        first, last = within[0], within[-1]
+        length = max(ends[sentence], last.b) - (ends[sentence - 1] if sentence else 0)
+        kept = length - sum(gap.b - gap.a for gap in within)
+        # The space on each side of a change would count as kept.
+        recast = len(within) > 2 and kept - len(within) < length / 2
+        result += [Gap(first.a, last.b, first.c, last.d)] if recast else within
+    return result
 
 
 def _between_words(found: Sequence[Gap], old: Sequence[Token], new: Sequence[Token]) -> list[Gap]:

@@ -10,6 +10,7 @@ from roomy_core.prose import Paragraph, Span
 # No stored text can hold a NUL.
 BREAK = "\0"
 ITALIC, BOLD = 1, 2
+SENTENCE_ENDS = frozenset([*".!?…。！？", "..."])
 
 _LETTERS = r"(?:[^\W_\u3040-\u30ff\u3400-\u9fff]|[\u0300-\u036f])+"
 _TOKEN = re.compile(rf"{_LETTERS}(?:['’]{_LETTERS})*|\s+|\0+|<<|>>|\.\.\.|.")

@@ -57,6 +57,10 @@ export function Proposal({ result }: { result: Result }) {
     choose([current], verdict);
     go(open.find((number) => number > current) ?? open.find((number) => number !== current) ?? current);
   }
+  function applyLabel() {
+    if (untouched) return result.unfit.length ? t.apply(open.length) : t.acceptAll;
+    return accepted.length || open.length ? t.apply(accepted.length) : t.rejectAll;
+  }
   async function apply() {
     if (decide.isPending) return;
     if (untouched) return open.length > 0 && decide.mutate(open);
@@ -177,13 +181,7 @@ export function Proposal({ result }: { result: Result }) {
               disabled={!accepted.length && (untouched ? !open.length : open.length > 0)}
               onClick={apply}
             >
-              {isDraft
-                ? t.addChapter
-                : untouched
-                  ? t.acceptAll
-                  : accepted.length || open.length
-                    ? t.apply(accepted.length)
-                    : t.rejectAll}
+              {isDraft ? t.addChapter : applyLabel()}
             </Button>
           </div>
           {stepping && (

@@ -121,9 +121,11 @@ function Report({ result }: { result: Result }) {
   const navigate = useNavigate();
   const marks = result.citations.map(({ answer_start, answer_end, place }): TextMark => {
     const href = place && links.scene(novel.id, { ...place, sceneId: place.scene_id });
+    const end = toUtf16(result.text, answer_end);
     return {
       start: toUtf16(result.text, answer_start),
-      end: toUtf16(result.text, answer_end),
+      // The warning goes after the closing quotation mark.
+      end: !href && /["”»’']/.test(result.text.charAt(end)) ? end + 1 : end,
       render: (piece, last) =>
         href ? (
           <a
