@@ -175,7 +175,7 @@ async def test_a_conversation_is_read_once_and_never_holds_up_its_answers(world,
     await world.call("POST", "/extractions", 404, conversation_id="none")
 
 
-async def test_the_price_shown_is_for_the_unread_words_and_is_what_is_charged(new_database, routes_file, model):
+async def test_the_price_shown_is_for_the_unread_words_and_is_what_is_charged(new_database, routes_file, provider):
     db = await new_database("sqlite")
     roomy = together(db, LocalBus(), routes=routes_file, credits=True)
     async with roomy as url, await Author.create(url, db, operator=True) as author:
@@ -183,9 +183,16 @@ async def test_the_price_shown_is_for_the_unread_words_and_is_what_is_charged(ne
         await world.call("POST", "/extractions", 402)
         await author.post(f"/operator/workspaces/{author.workspace_id}/credits", json={"amount": 10})
         assert (await world.read("/extractions/unread"))["price"] == 3
+        provider.script = lambda request: "not JSON"
+        failed = await world.start_extraction()
+        assert (await author.watch(failed)).outcome != "success"
+        provider.script = reader(READINGS)
         await world.extract()
         assert (await author.read("/credits"))["balance"] == 7
         assert (await world.read("/extractions/unread"))["price"] == 1
+        retried = (await author.post(f"/runs/{failed}/retry")).json()["run_id"]
+        assert (await author.watch(retried)).outcome == "success"
+        assert (await author.read("/credits"))["balance"] == 6
 
 
 async def test_it_fits_a_small_window_and_survives_a_restart(new_database, provider, tmp_path):
