@@ -1,7 +1,10 @@
 from datetime import timedelta
 
 from roomy_core import ledger
+from roomy_core.db import delete, select
+from roomy_core.tables.calls import call_tallies, llm_calls
 from roomy_core.tables.schema import now
+from roomy_gateway.operator.tallies import store_tallies
 from tests.support.author import expect
 from tests.support.operating import record_calls
 
@@ -37,6 +40,45 @@ async def test_usage_is_summed_across_workspaces_and_unpriced_is_not_zero(instal
     # What is remembered of past days must neither hide a new call nor be counted twice.
     await record_calls(operator.db, guest.workspace_id, {})
     assert (await operator.read("/operator/usage", by="provider"))["total"]["cost_usd"] == 0.75
+
+
+async def test_stored_sums_match_the_records_and_follow_late_deleted_and_erased_ones(install):
+    operator = await install()
+    db, guest = operator.db, await operator.guest()
+    past = [{"started_at": now() - timedelta(hours=hours)} for hours in (0, 3, 23, 30, 100, 1000)]
+    await record_calls(db, operator.workspace_id, *past)
+    await record_calls(db, guest.workspace_id, *past[1:4])
+
+    async def charts():
+        views = [(by, period) for by in ("scope", "workspace") for period in ("week", "quarter")]
+        return [await operator.read("/operator/usage", by=by, period=period) for by, period in views]
+
+    async def attempts():
+        (count,) = {chart["total"]["attempts"] for chart in (await charts())[1::2]}
+        return count
+
+    async def stored():
+        async with db.read(None) as tx:
+            return repr(await tx.all(select(call_tallies, call_tallies.c.sums)))
+
+    from_records = await charts()
+    await store_tallies(db)
+    assert await charts() == from_records
+
+    await record_calls(db, operator.workspace_id, past[4])
+    assert await attempts() == 9
+    await store_tallies(db)
+    assert await attempts() == 10
+
+    async with db.write(operator.workspace_id) as tx:
+        await tx.run(delete(llm_calls).where(llm_calls.c.started_at <= past[4]["started_at"]))
+    await store_tallies(db)
+    assert await attempts() == 7
+
+    assert guest.workspace_id in await stored()
+    expect(await guest.post("/workspace/erase", json={"name": "Test"}), 204)
+    assert guest.workspace_id not in await stored()
+    assert await attempts() == 4
 
 
 async def test_balances_count_only_what_can_be_spent(install):

@@ -1,8 +1,18 @@
-"""The router's tables. Only the router writes them."""
+"""The router's tables, which only it writes, and the gateway's sums over them."""
 
 import sqlalchemy as sa
 
-from roomy_core.tables.schema import Id, column, crossing, installation_table, optional, scoped_table, stamp
+from roomy_core.tables.schema import (
+    Id,
+    Json,
+    Timestamp,
+    column,
+    crossing,
+    installation_table,
+    optional,
+    scoped_table,
+    stamp,
+)
 
 # One row for each attempt. Costs outlive conversations, so `run_id` is no foreign key.
 llm_calls = scoped_table(
@@ -33,6 +43,16 @@ llm_calls = scoped_table(
 
 # For operators' charts of cost, latency and fallback rate.
 all_llm_calls = crossing("all_llm_calls", sa.select(llm_calls))
+
+# The sums of a finished hour or day, by scope, provider or workspace. Any row can be made again from the records.
+call_tallies = installation_table(
+    "call_tallies",
+    "tally",
+    column("start", Timestamp),
+    column("end", Timestamp),
+    column("attempts", sa.Integer),
+    column("sums", Json),
+)
 
 # The id is the scope.
 route_overrides = installation_table("route_overrides", "route", column("primary_target"), optional("fallback_target"))

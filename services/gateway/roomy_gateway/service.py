@@ -11,8 +11,8 @@ from roomy_core.db import Database
 from roomy_core.rpc import Peer
 from roomy_core.telemetry import tracing
 from roomy_gateway.accounts.bootstrap import ensure_first_owner
-from roomy_gateway.accounts.expiry import sweeping
 from roomy_gateway.app import create_app
+from roomy_gateway.chores import doing_chores
 from roomy_gateway.deps import Gateway
 from roomy_gateway.portable.durability import Durability
 from roomy_gateway.runs.orchestrators import Orchestrators
@@ -53,7 +53,7 @@ async def running(settings: GatewaySettings, db: Database, durability: Durabilit
         listener = stack.enter_context(socket.create_server((settings.host, settings.port), family=family))
         # Connections inherit it. Without it, asyncio's own loop lets each small write wait for an acknowledgement.
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        await stack.enter_async_context(sweeping(db))
+        await stack.enter_async_context(doing_chores(db))
         server = _Server(config)
         serving = asyncio.create_task(server.serve([listener]))
         try:

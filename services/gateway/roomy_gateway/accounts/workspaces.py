@@ -17,6 +17,7 @@ from roomy_gateway.accounts.people import add_workspace, forget_if_homeless, mem
 from roomy_gateway.accounts.sessions import move_on
 from roomy_gateway.accounts.shapes import Membership, Name
 from roomy_gateway.deps import AccountHolder, Caller, Owner, Principal
+from roomy_gateway.operator.tallies import forget_tallies
 from roomy_gateway.runs.ending import ending_runs
 from roomy_gateway.schemas import Body, Page, Reply
 
@@ -99,6 +100,7 @@ async def erase(caller: Principal, name: str) -> None:
         if (await tx.get(workspaces, workspace_id)).name != name:
             raise Invalid("wrong_name", "Give the workspace's exact name to erase it.")
         user_ids = [row.user_id for row in await tx.all(select(members, members.c.user_id))]
+        await forget_tallies(tx)
         await tx.run(delete(workspaces).filter_by(id=workspace_id))
         await forget_if_homeless(tx, user_ids)
     if workspace_id == FIRST_WORKSPACE and gateway.settings.bootstrap_token:

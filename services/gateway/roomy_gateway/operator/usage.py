@@ -1,7 +1,7 @@
 """Cost, latency and fallback rate over time."""
 
 from datetime import datetime
-from typing import Annotated, Literal
+from typing import Annotated
 
 from fastapi import APIRouter, Query
 
@@ -9,13 +9,10 @@ from roomy_core.db import select
 from roomy_core.tables.accounts import workspaces
 from roomy_core.tables.schema import now
 from roomy_gateway.deps import Operator
-from roomy_gateway.operator.tallies import DAY, HOUR, Dimension, Tally, added, by_key, tallies
+from roomy_gateway.operator.tallies import Dimension, Period, Sums, Tally, added, by_key, spans, tallies
 from roomy_gateway.schemas import Reply
 
 router = APIRouter()
-
-_PERIODS = {"day": (HOUR, 24), "week": (DAY, 7), "month": (DAY, 30), "quarter": (DAY, 90)}
-_NOTHING = added([])
 
 
 class Figures(Reply):
@@ -54,50 +51,50 @@ class Usage(Reply):
     """They count in `total` and `points`."""
 
 
-def figures(tally: Tally) -> Figures:
-    def mean(name: str, count: str) -> int | None:
-        return round(tally[name] / tally[count]) if tally[count] else None
+def figures(sums: Sums) -> Figures:
+    tally = Tally(*sums)
+    means = {
+        "cost_usd": tally.cost_usd if tally.priced or not tally.unpriced else None,
+        "latency_ms": round(tally.latency_ms / tally.answers) if tally.answers else None,
+        "first_text_ms": round(tally.first_text_ms / tally.first_texts) if tally.first_texts else None,
+        "fallback_rate": tally.fallbacks / tally.answers if tally.answers else None,
+    }
+    return Figures.model_validate(tally._asdict() | means)
 
-    return Figures.model_validate(
-        {
-            **tally,
-            "cost_usd": tally["cost_usd"] if tally["priced"] or not tally["unpriced"] else None,
-            "latency_ms": mean("latency_ms", "answers"),
-            "first_text_ms": mean("first_text_ms", "first_texts"),
-            "fallback_rate": tally["fallbacks"] / tally["answers"] if tally["answers"] else None,
-        }
-    )
+
+def _dearest_first(item: tuple[str, Sums]) -> tuple[float, int, str]:
+    tally = Tally(*item[1])
+    return -tally.cost_usd, -tally.attempts, item[0]
 
 
 @router.get("/usage")
 async def get_usage(
     caller: Operator,
     by: Dimension = "scope",
-    period: Literal["day", "week", "month", "quarter"] = "week",
+    period: Period = "week",
     limit: Annotated[int, Query(ge=1, le=100)] = 20,
 ) -> Usage:
     """Every attempt in the installation, by the hour for a day and by the day for longer."""
-    (step, count), moment = _PERIODS[period], now()
-    latest = moment.replace(hour=moment.hour if step == HOUR else 0, minute=0, second=0, microsecond=0)
-    times = [latest - step * ago for ago in reversed(range(count))]
-    steps = [await tallies(caller.gateway.db, by, start, start + step, moment) for start in times]
+    moment = now()
+    shown = spans(period, moment)
+    steps = await tallies(caller.gateway.db, by, shown, moment)
     totals = by_key(steps)
-    keys = sorted(totals, key=lambda key: (-totals[key]["cost_usd"], -totals[key]["attempts"], key))[:limit]
+    keys = [key for key, _ in sorted(totals.items(), key=_dearest_first)[:limit]]
     names = {}
     if by == "workspace":
         named = select(workspaces, *workspaces.c["id", "name"]).where(workspaces.c.id.in_(keys))
         async with caller.read() as tx:
             names = {row.id: row.name for row in await tx.all(named)}
     return Usage(
-        times=times,
-        total=figures(added(list(totals.values()))),
-        points=[figures(added(list(each.values()))) for each in steps],
+        times=[span.start for span in shown],
+        total=figures(added(totals.values())),
+        points=[figures(added(each.values())) for each in steps],
         groups=[
             UsageGroup(
                 key=key,
                 label=names.get(key, key),
                 total=figures(totals[key]),
-                points=[figures(each.get(key, _NOTHING)) for each in steps],
+                points=[figures(each.get(key, [])) for each in steps],
             )
             for key in keys
         ],
