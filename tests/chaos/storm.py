@@ -91,7 +91,7 @@ class Storm:
         process.resume()
 
     async def _restart(self, name):
-        await asyncio.to_thread(self._servers[name].stop)
+        await asyncio.to_thread(self._servers[name].shut_down)
         if name == "rabbitmq":
             await eventually(self._direct_answer_since(len(self.traffic.turns)), 120)
         await asyncio.sleep(1)

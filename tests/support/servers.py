@@ -56,10 +56,15 @@ class LocalServer:
     def launch(self, command, **options):
         with (self.folder / "output.log").open("ab") as log:
             self.process = psutil.Popen(command, stdout=log, stderr=log, cwd=self.folder, **self.as_user, **options)
-        wait_for(self.answers, f"{command[0]} (see {self.folder}/output.log)")
+
+        def started():
+            assert self.process.poll() is None, (self.folder / "output.log").read_text(errors="replace")[-3000:]
+            return self.answers()
+
+        wait_for(started, command[0])
 
     def processes(self):
-        return [self.process, *self.process.children(recursive=True)]
+        return [self.process, *self.process.children(recursive=True)] if self.process.poll() is None else []
 
     def stop(self):
         """Kill it, as a crash would."""
@@ -68,6 +73,9 @@ class LocalServer:
             with suppress(psutil.NoSuchProcess):
                 process.kill()
         psutil.wait_procs(doomed, timeout=10)
+
+    def shut_down(self):
+        self.stop()
 
     def __enter__(self):
         self.start()
@@ -138,6 +146,12 @@ class LocalRabbit(LocalServer):
 
     def processes(self):
         return [*super().processes(), self.epmd]
+
+    def shut_down(self):
+        """As a pod's restart does. Debian's RabbitMQ does not always boot again after several kills."""
+        self.process.terminate()
+        self.process.wait(120)
+        self.stop()
 
     def answers(self):
         # The listener opens last, once the broker is ready.
