@@ -2,7 +2,7 @@ import sys
 
 import typer
 
-from roomy_cli.commands import ask, doctor, import_novel, migrate, novels, serve, up, workspace
+from roomy_cli.commands import ask, dead_letters, doctor, import_novel, migrate, novels, serve, up, workspace
 
 # httpx loads its own command line, with Rich and Pygments, unless that import fails. It is half of httpx's start-up.
 sys.modules.setdefault("httpx._main", None)  # type: ignore[arg-type]
@@ -22,4 +22,5 @@ app.command()(novels.novels)
 app.add_typer(workspace.app, name="workspace")
 app.command()(serve.serve)
 app.command()(migrate.migrate)
+app.command("dead-letters")(dead_letters.dead_letters)
 app.command()(doctor.doctor)
