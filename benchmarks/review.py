@@ -85,13 +85,15 @@ async def report(folder, servers, options):
             novel = await Reviewed.of(author, systems.novel_file("war-and-peace.txt").read_bytes())
             authors = await roomy.authors(100)
             await load.at_rate(authors.direct, TURNS_PER_SECOND, 2)
-            quiet = await load.measure(load.at_rate(authors.direct, TURNS_PER_SECOND, 10), roomy.processes)
+            quiet = await load.measure(load.at_rate(authors.direct, TURNS_PER_SECOND, 8), roomy.processes)
             asked = time.perf_counter()
             run_id = await novel.start()
             accepted = time.perf_counter()
             watching = asyncio.create_task(time_of_ending(author, run_id))
             during = await load.measure(chat_until(watching, authors), roomy.processes)
             ended, review = watching.result(), await novel.latest()
+            # Conversations have grown meanwhile, so the quiet value is taken on both sides.
+            quiet.firsts += await load.at_rate(authors.direct, TURNS_PER_SECOND, 8)
             opened = time.perf_counter()
             await novel.read(f"/reviews/{review['id']}")
             opened = time.perf_counter() - opened

@@ -2,11 +2,12 @@
 
 import re
 from collections import defaultdict
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from roomy_core.db import Row, select
+from roomy_core.names import splits_word
 from roomy_core.quotes import Quotable, Quote
 from roomy_core.reviews import Quotation, Snapshot
 from roomy_core.tables.reviews import review_readings, review_scenes
@@ -50,8 +51,8 @@ class ChapterText:
         quote = Quote(words[:_LONGEST_QUOTE])
         if sum(map(len, quote.pieces)) < _SHORTEST_QUOTE_BYTES:
             return None
-        for scene, quotable in zip(self.scenes, self._quotables, strict=True):
-            if span := quotable.find(quote):
+        for scene, span in self._searches(quote):
+            if span:
                 return Quotation(
                     chapter=self.index,
                     chapter_id=self.id,
@@ -61,6 +62,16 @@ class ChapterText:
                     sentence=_sentence(scene.text, *span),
                 )
         return None
+
+    def _searches(self, quote: Quote) -> Iterator[tuple[Row, tuple[int, int] | None]]:
+        # Most quotations are exact, and the workers stand idle while a book's are checked.
+        for scene in self.scenes:
+            start = scene.text.find(quote.text)
+            span = (start, start + len(quote.text))
+            if start >= 0 and not any(splits_word(scene.text, edge) for edge in span):
+                yield scene, span
+        for scene, quotable in zip(self.scenes, self._quotables, strict=True):
+            yield scene, quotable.find(quote)
 
     @cached_property
     def _quotables(self) -> list[Quotable]:
