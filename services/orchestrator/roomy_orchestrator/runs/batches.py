@@ -42,6 +42,7 @@ _FRONT = (
     .limit(bindparam("most"))
     .with_for_update(of=jobs)
 )
+_PUBLISH_AGAIN = update(jobs).where(*_BATCH, jobs.c.status == "queued").values(lease_until=0)
 _CHANGE = update(jobs).where(jobs.c.id == bindparam("job"))
 
 
@@ -71,6 +72,11 @@ async def gather(
     """
     settings = run.services.settings
     cap = settings.specialists_at_once if lane == "chat" else settings.book_jobs_at_once
+    if run.attempt > 1:
+        # The earlier owner may have died before publishing these, or taken the queue with it.
+        async with run.services.db.write(run.workspace_id) as tx:
+            await run.fence(tx)
+            await tx.run(_PUBLISH_AGAIN, run=run.id, of=batch)
     async with run.read() as tx:
         planned = await tx.all(_PLANNED, run=run.id, of=batch)
     ended = {row.position: JobResult(**row.result) for row in planned if row.taken}
