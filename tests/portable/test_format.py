@@ -97,6 +97,9 @@ REFUSED = {
         "messages", 1, reading=first("messages", "reading", 1) | {"tokens": 2**70}
     ),
     "`created_at`": edited("novel", created_at="0001-01-01T00:00:00+14:00"),
+    "a quotation is blank": edited("findings", quotations=[first("findings", "quotations")[0] | {"text": " "}]),
+    "`position` is too large": edited("messages", position=2**29),
+    "not the number in its parts": edited("editorial_results", changes=2**29),
     "needs a name": edited("specialists", 1, brief=None),
     "not in the report": edited("findings", quotations=[first("findings", "quotations")[0] | {"chapter": 99}]),
 }
@@ -107,6 +110,10 @@ def test_a_bad_archive_is_refused_with_the_reason(reason):
     with pytest.raises(Invalid) as refusal:
         read(REFUSED[reason])
     assert reason in refusal.value.detail
+
+
+def test_a_blank_quotation_is_no_evidence():
+    assert read(edited("facts", quote="")) == read(edited("facts", quote=None))
 
 
 def test_each_limit_is_named(monkeypatch):

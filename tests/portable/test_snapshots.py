@@ -137,6 +137,14 @@ async def test_an_empty_disk_does_not_start_while_the_store_cannot_be_read(machi
     assert await machine().session() == ["kept"]
 
 
+async def test_other_programs_aws_variables_are_not_used(machine, monkeypatch):
+    nowhere = f"http://127.0.0.1:{free_port()}"
+    for name in ("ENDPOINT_URL", "ENDPOINT_URL_S3", "ACCESS_KEY_ID", "SECRET_ACCESS_KEY", "SESSION_TOKEN"):
+        monkeypatch.setenv(f"AWS_{name}", nowhere)
+    await machine().session("kept")
+    assert await machine().session() == ["kept"]
+
+
 async def test_an_empty_an_older_or_a_second_database_never_replaces_the_snapshots(machine, s3, prefix):
     first, older, empty, second = machine(), machine(), machine(), machine()
     await first.session("one")

@@ -61,7 +61,11 @@ def _at(place: str) -> Iterator[None]:
     except ValidationError as error:
         first = error.errors(include_input=False)[0]
         field = ".".join(map(str, first["loc"]))[:100]
-        cause = "it is not one whole JSON object in UTF-8" if first["type"] == "json_invalid" else f"`{field}`: {first['msg']}"
+        cause = (
+            "it is not one whole JSON object in UTF-8"
+            if first["type"] == "json_invalid"
+            else f"`{field}`: {first['msg']}"
+        )
         raise damaged(f"In {place}, {cause}") from None
     except Broken as error:
         raise damaged(f"In {place}, {error}") from None

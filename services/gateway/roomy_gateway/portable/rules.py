@@ -6,6 +6,7 @@ from types import SimpleNamespace
 from typing import Any
 
 from roomy_core import limits, summaries
+from roomy_core.editorial.diff import count_changes
 from roomy_core.errors import TooLarge
 from roomy_core.prose import count_characters, count_words, plain_text, tidy
 from roomy_core.world import distinct_aliases, search_key
@@ -14,6 +15,8 @@ from roomy_gateway.novels.packed import check_words
 from roomy_gateway.portable.records import Part
 
 Row = dict[str, Any]
+# A transcript is read by ranges of positions, so a huge gap would keep it busy for hours.
+_MOST_MESSAGES = 1_000_000
 
 
 class Broken(Exception):
@@ -40,6 +43,7 @@ class NovelRules:
         self._counts: Counter[str] = Counter()
         self._first_questions: dict[str, tuple[int, str]] = {}
         self._supersedes: dict[str, str] = {}
+        self._changes: dict[str, int] = {}
         self._reviews: dict[str, int] = {}
 
     def admit(self, part: Part, row: Row) -> Iterator[tuple[str, Row]]:
@@ -63,6 +67,7 @@ class NovelRules:
         require(chapters and all(map(self._chapter_scenes.get, chapters)), "it has no chapter, or one with no scene")
         require(len(self._officials) == len(self._scenes), "a scene's `version_id` is not one of its versions")
         require(not _has_loop(self._supersedes), "its facts supersede each other in a circle")
+        require(not any(self._changes.values()), "an editorial result's `changes` is not the number in its parts")
         for key, row in self._conversations.items():
             title = row["title"]
             if key in self._first_questions and wants_title(title, row["named_by_author"]):
@@ -106,6 +111,7 @@ class NovelRules:
     def messages(self, row: Row) -> None:
         key, position, text = row["conversation_id"], row["position"], row["text"]
         self._place("message", key, position)
+        require(position < _MOST_MESSAGES, "`position` is too large")
         self._counts[key] = max(self._counts[key], position + 1)
         if row["role"] == "user":
             most = limits.MESSAGE_CHARACTERS
@@ -120,6 +126,8 @@ class NovelRules:
         row["search_key"] = search_key(row["name"], row["aliases"])
 
     def facts(self, row: Row) -> None:
+        if not (row["quote"] or "").strip():
+            row["quote"] = None
         if row["supersedes_id"]:
             self._supersedes[row["id"]] = row["supersedes_id"]
 
@@ -129,12 +137,20 @@ class NovelRules:
         if row["digest"] == _digest(scenes, self._former_id):
             row["digest"] = _digest(scenes, str)
 
+    def editorial_results(self, row: Row) -> None:
+        self._changes[row["id"]] = row["changes"]
+
+    def editorial_parts(self, row: Row) -> None:
+        self._place("part", row["result_id"], row["position"])
+        self._changes[row["result_id"]] -= count_changes(row["segments"])
+
     def reviews(self, row: Row) -> None:
         self._reviews[row["id"]] = len(row["report"]["chapters"])
 
     def findings(self, row: Row) -> None:
         chapters = range(self._reviews[row["review_id"]])
         require(all(each["chapter"] in chapters for each in row["quotations"]), "a `chapter` is not in the report")
+        require(all(each["text"].strip() for each in row["quotations"]), "a quotation is blank")
 
 
 def _counted(row: Row) -> str:
