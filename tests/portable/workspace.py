@@ -1,10 +1,9 @@
 """A workspace in which every tool has been used, through the API."""
 
-from tests.support.provider.script import default_script
-from tests.support.reviews import Editor, problem
-
 from tests.support.author import expect
 from tests.support.chat import consulting, panel
+from tests.support.provider.script import default_script
+from tests.support.reviews import Editor, problem
 from tests.support.world import BOOK, World, reader, reading
 
 
