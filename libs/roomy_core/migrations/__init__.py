@@ -6,6 +6,7 @@ import sqlalchemy as sa
 
 from roomy_core.db import Database
 from roomy_core.errors import Unavailable
+from roomy_core.migrations.statistics import set_statistics
 
 HEAD = "0001"
 _LOCK = 0x526F6F6D79
@@ -46,6 +47,8 @@ def _upgrade(connection: sa.Connection) -> None:
         connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_LOCK})")
     try:
         command.upgrade(config, "head")
+        if connection.dialect.name == "sqlite":
+            set_statistics(connection)
     except BaseException:
         connection.exec_driver_sql("ROLLBACK")
         raise
