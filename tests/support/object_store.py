@@ -50,7 +50,8 @@ class LocalS3(LocalServer):
         assert self.process.poll() is None, (self.folder / "output.log").read_text()
         with suppress(httpx.TransportError, BaseError, FileNotFoundError):
             httpx.post(f"http://127.0.0.1:{self.ports['filer.port']}/buckets/{BUCKET}/", trust_env=False)
-            return self.client().put("ready", b"yes")
+            # A tiny object is taken before there is a volume to hold a real one.
+            return self.client().put("ready", bytes(300_000))
 
     def client(self, prefix=None):
         return S3Store(

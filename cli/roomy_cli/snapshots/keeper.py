@@ -80,10 +80,10 @@ class Keeper:
                 if version != self._confirmed_version:
                     self._status.changed()
                     if last or started >= not_before:
-                        await self._snapshot(live, token)
+                        copying = await self._snapshot(live, token)
                         self._confirmed(version)
-                        # A large database rests longer, so that snapshots take at most a quarter of the time.
-                        not_before = started + max(self._settings.snapshot_seconds, 4 * (monotonic() - started))
+                        # A large database rests longer, so that copying it takes at most a quarter of the time.
+                        not_before = started + max(self._settings.snapshot_seconds, 4 * copying)
                         retry = 0.5
             except Exception as error:
                 self._failed(error)
@@ -94,7 +94,8 @@ class Keeper:
             with suppress(TimeoutError):
                 await asyncio.wait_for(stop.wait(), _LOOK_SECONDS)
 
-    async def _snapshot(self, live: LiveDatabase, token: str) -> None:
+    async def _snapshot(self, live: LiveDatabase, token: str) -> float:
+        """Returns the seconds that the local copy took."""
         before = await self._store.generations()
         newest = before[0] if before else Generation(0, now(), 0)
         if before and newest.mark not in self._unconfirmed | await asyncio.to_thread(live.marks):
@@ -103,7 +104,9 @@ class Keeper:
         await asyncio.to_thread(live.mark, newest.mark, mine.mark)
         self._unconfirmed.add(mine.mark)
         with self._scratch() as packed:
+            started = monotonic()
             await asyncio.to_thread(live.pack, packed)
+            copying = monotonic() - started
             await self._store.put(mine, packed, token)
         # Of two machines that upload at once, at least one sees the other's snapshot here, and withdraws its own.
         after = await self._store.generations()
@@ -117,6 +120,7 @@ class Keeper:
             await self._store.delete(surplus(after, now(), self._settings.snapshot_days))
         except Unavailable as error:
             log.warning("old snapshots were not deleted: %s", error.detail)
+        return copying
 
     def _diverged(self) -> Conflict:
         return Conflict(
