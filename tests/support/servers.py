@@ -108,8 +108,9 @@ class LocalPostgres(LocalServer):
 
     def stop(self):
         # SIGQUIT is a crash too (the next start recovers from the log), but it frees the shared memory.
-        self.process.send_signal(3)
-        self.process.wait(30)
+        if self.process.poll() is None:
+            self.process.send_signal(3)
+            self.process.wait(30)
 
 
 class LocalRabbit(LocalServer):

@@ -42,7 +42,7 @@ class Tx:
     async def run_many(self, statement: sa.Executable, rows: Sequence[Mapping[str, object]]) -> None:
         if rows:
             scope = self._scope(statement)
-            await self._connection.execute(statement, [{**row, **scope} for row in rows])
+            await _execute(self._connection, statement, [{**row, **scope} for row in rows])
 
     async def add(self, table: sa.Table, *rows: Mapping[str, object]) -> None:
         """Insert rows, which must all have the same keys."""
@@ -56,7 +56,7 @@ class Tx:
         return row
 
     async def _execute(self, statement: sa.Executable, params: dict[str, object]) -> sa.CursorResult[*tuple[Any, ...]]:
-        return await self._connection.execute(statement, params | self._scope(statement))
+        return await _execute(self._connection, statement, params | self._scope(statement))
 
     def _scope(self, statement: sa.Executable) -> dict[str, object]:
         if isinstance(statement, sa.Insert | sa.Update) and not is_scoped(statement.table):
@@ -92,7 +92,7 @@ class Database:
         for last in (False, True):
             try:
                 async with self._connection() as connection:
-                    return (await connection.execute(statement, params)).all()
+                    return (await _execute(connection, statement, params)).all()
             except Unavailable:
                 # The pool may hold connections from before a restart of the server.
                 if last:
@@ -116,7 +116,10 @@ class Database:
 
     async def _live_driver(self, connection: AsyncConnection) -> Any:
         while True:
-            driver: Any = (await connection.get_raw_connection()).driver_connection
+            try:
+                driver: Any = (await connection.get_raw_connection()).driver_connection
+            except Exception as error:
+                raise _unavailable() from error
             if self.is_sqlite or not driver.is_closed():
                 return driver
             await connection.invalidate()
@@ -138,6 +141,15 @@ class Database:
             raise
         finally:
             await asyncio.shield(connection.close())
+
+
+async def _execute(
+    connection: AsyncConnection, statement: sa.Executable, params: Any
+) -> sa.CursorResult[*tuple[Any, ...]]:
+    try:
+        return await connection.execute(statement, params)
+    except OSError as error:  # asyncpg's timeouts and resets reach us unwrapped
+        raise _unavailable() from error
 
 
 async def _control(driver: Any, sql: str) -> None:

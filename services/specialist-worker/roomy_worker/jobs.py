@@ -4,6 +4,7 @@ import asyncio
 import logging
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from opentelemetry.trace import SpanKind, Tracer
@@ -11,7 +12,7 @@ from prometheus_client import Counter
 from sqlalchemy import bindparam
 
 from roomy_core.bus import Bus, JobMessage, Notice, finish
-from roomy_core.db import NOW, Database, select, update
+from roomy_core.db import NOW, Database, Row, patiently, select, update
 from roomy_core.errors import RoomyError, Unavailable
 from roomy_core.jobs import JobRequest, JobResult, SharedContext, context_name
 from roomy_core.llm import Call, GenerateFrame, Origin, Result, RouterClient, panel_entry
@@ -27,7 +28,6 @@ log = logging.getLogger(__name__)
 
 # Renewing is also how a worker learns that the run was stopped, so it is done well within the lease.
 _RENEW_SECONDS = 2
-_PAUSES_BETWEEN_STORES = (0.1, 0.5, 1, 2, 4)
 
 DONE = Counter("roomy_jobs_done", "Jobs whose result this worker stored", ["name", "status"])
 
@@ -61,11 +61,10 @@ class Worker:
 
     async def handle(self, job: JobMessage) -> None:
         """Does nothing for a job that is finished, held by another worker, or gone with its run."""
-        async with self.db.write(job.workspace_id) as tx:
-            claimed = await tx.first(_CLAIM, job=job.job_id)
-            if claimed is None:
-                return
-            (shared,) = await tx.all(_CONTEXT, run=job.run_id, named=context_name(claimed.batch))
+        claim = await patiently(partial(self._claim, job))
+        if claim is None:
+            return
+        claimed, shared = claim
         request = JobRequest(**claimed.request)
         attributes = {"roomy.run.id": job.run_id, "roomy.role": request.role, "messaging.operation.type": "process"}
         with span(
@@ -78,11 +77,24 @@ class Worker:
                 result = await self._hold(job, claimed.attempt, work)
             except asyncio.CancelledError:
                 # Draining: let the owner publish it again without waiting for the lease.
-                await self._change(job, claimed.attempt, seconds=0)
+                with suppress(Unavailable):
+                    await self._change(job, claimed.attempt, seconds=0)
                 raise
-            if result and await self._store(job, claimed.attempt, result):
+            if result is None:
+                return
+            if await patiently(
+                partial(self._change, job, claimed.attempt, status=result.status, result=result.model_dump())
+            ):
                 DONE.labels(request.name, result.status).inc()
                 await panel.end()
+
+    async def _claim(self, job: JobMessage) -> tuple[Row, Row] | None:
+        async with self.db.write(job.workspace_id) as tx:
+            claimed = await tx.first(_CLAIM, job=job.job_id)
+            if claimed is None:
+                return None
+            (shared,) = await tx.all(_CONTEXT, run=job.run_id, named=context_name(claimed.batch))
+        return claimed, shared
 
     async def _work(self, request: JobRequest, context: SharedContext, origin: Origin, panel: "_Panel") -> JobResult:
         async def generate(call: Call) -> Result:
@@ -104,28 +116,17 @@ class Worker:
         """Keep the lease while the work goes on. If it is lost, cancel the work."""
         try:
             while not (await asyncio.wait([work], timeout=_RENEW_SECONDS))[0]:
-                if await self._change(job, attempt, status="running") is False:
-                    return None
+                with suppress(Unavailable):
+                    if not await self._change(job, attempt, status="running"):
+                        return None
             return work.result()
         finally:
             await finish({work}, 0)
 
-    async def _store(self, job: JobMessage, attempt: int, result: JobResult) -> bool:
-        for pause in _PAUSES_BETWEEN_STORES:
-            stored = await self._change(job, attempt, status=result.status, result=result.model_dump())
-            if stored is not None:
-                return stored
-            await asyncio.sleep(pause)
-        return False
-
-    async def _change(
-        self, job: JobMessage, attempt: int, seconds: float = LEASE_SECONDS, **values: object
-    ) -> bool | None:
-        """Whether the job was still ours, or `None` if the database could not say."""
-        with suppress(Unavailable):
-            async with self.db.write(job.workspace_id) as tx:
-                return bool(await tx.run(_IF_MINE, job=job.job_id, mine=attempt, seconds=seconds, **values))
-        return None
+    async def _change(self, job: JobMessage, attempt: int, seconds: float = LEASE_SECONDS, **values: object) -> bool:
+        """Whether the job was still ours."""
+        async with self.db.write(job.workspace_id) as tx:
+            return bool(await tx.run(_IF_MINE, job=job.job_id, mine=attempt, seconds=seconds, **values))
 
 
 class _Panel:

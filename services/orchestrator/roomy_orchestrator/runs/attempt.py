@@ -4,12 +4,13 @@ import asyncio
 import logging
 import time
 from contextlib import suppress
+from functools import partial
 
 from prometheus_client import Counter, Histogram
 
 from roomy_core import events
 from roomy_core.bus import finish
-from roomy_core.db import Row
+from roomy_core.db import Row, patiently
 from roomy_core.errors import RoomyError, Unavailable
 from roomy_core.runs import Ending, Save, end_run
 from roomy_orchestrator.runs import leases
@@ -19,8 +20,6 @@ from roomy_orchestrator.runs.run import Run, Workflow
 log = logging.getLogger(__name__)
 
 MOST_STALLS = 3
-# A paid answer is worth waiting for a database that is restarting.
-_PAUSES_BETWEEN_COMMITS = (0.1, 0.5, 1, 1, 2, 2, 4, 4)
 
 ENDED = Counter("roomy_runs_ended", "Runs ended by this orchestrator", ["kind", "status"])
 DURATION = Histogram(
@@ -73,7 +72,7 @@ class Attempt:
             raise
         except RoomyError as error:
             if isinstance(error, Unavailable) and self._claimed.stalls < MOST_STALLS:
-                return await self._hand_back(spent=True)
+                return await patiently(partial(self._hand_back, spent=True))
             return await self._end("failed", error=error)
         except Exception:
             log.exception("the workflow of run %s failed", self.run.id)
@@ -81,7 +80,7 @@ class Attempt:
         if save:
             await self._end("completed", save)
         elif self._leaving:
-            await self._hand_back(spent=False)
+            await patiently(partial(self._hand_back, spent=False))
         else:
             await self._end("cancelled")
 
@@ -103,8 +102,7 @@ class Attempt:
                 if self._leaving:
                     return None
         finally:
-            if not work.done():
-                await finish({work}, 0)
+            await finish({work}, 0)
 
     async def _renew_and_see_stop(self) -> bool:
         try:
@@ -114,15 +112,13 @@ class Attempt:
             return False
 
     async def _hand_back(self, *, spent: bool) -> None:
-        for pause in _PAUSES_BETWEEN_COMMITS:
-            with suppress(Unavailable):
-                async with self.run.services.db.write(self.run.workspace_id) as tx:
-                    return await leases.hand_back(tx, self.run.id, self.run.attempt, spent=spent)
-            await asyncio.sleep(pause)
+        async with self.run.services.db.write(self.run.workspace_id) as tx:
+            await leases.hand_back(tx, self.run.id, self.run.attempt, spent=spent)
 
     async def _end(self, status: Ending, save: Save | None = None, *, error: RoomyError | None = None) -> None:
         try:
-            await self._commit_patiently(status, save, error)
+            # If a commit succeeded unseen, the next one finds the run ended, and watchers read the row.
+            await patiently(partial(self._commit, status, save, error))
         except LeaseLost:
             raise
         except Exception as cause:
@@ -131,15 +127,7 @@ class Attempt:
                 detail = "The complete save was not confirmed, so nothing was recorded as an answer. Try again."
                 cause = RoomyError("save_not_confirmed", detail)
             self.run.on_stop = None
-            await self._commit_patiently("failed", None, cause)
-
-    async def _commit_patiently(self, status: Ending, save: Save | None, error: RoomyError | None) -> None:
-        # If a commit succeeded unseen, the next one finds the run ended and watchers read the row.
-        for pause in _PAUSES_BETWEEN_COMMITS:
-            with suppress(Unavailable):
-                return await self._commit(status, save, error)
-            await asyncio.sleep(pause)
-        await self._commit(status, save, error)
+            await patiently(partial(self._commit, "failed", None, cause))
 
     async def _commit(self, status: Ending, save: Save | None, error: RoomyError | None) -> None:
         run = self.run
