@@ -10,6 +10,7 @@ deletions are left out.
 
 import argparse
 import asyncio
+import gc
 import secrets
 import tempfile
 from contextlib import AsyncExitStack
@@ -76,6 +77,7 @@ async def main(options):
         routes = routes_file(folder, provider.url)
         roomy = together(db, LocalBus(), routes=routes, credits=True, runs_per_minute=6000)
         url, clock = await stack.enter_async_context(roomy), Clock(db, server, verbose=options.verbose)
+        gc.freeze()  # As the `roomy` command does, once it has started.
         if not await db.peek(memberships.select()):
             await seed(clock, db, url, options.messages)
         for clock.size in options.sizes:

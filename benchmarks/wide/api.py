@@ -6,11 +6,11 @@ from collections import Counter
 from functools import partial
 from itertools import chain, count, islice, permutations
 
-from benchmarks.wide import crowd
 from benchmarks.wide.clock import JOB, READ, WRITE
 from roomy_core.db import select
 from roomy_core.tables.world import facts
-from tests.support.author import Chat
+from roomy_gateway.chat import search
+from tests.support.author import Chat, eventually
 from tests.support.reviews import Editor, problem, section
 from tests.support.world import reader, reading
 
@@ -62,8 +62,8 @@ async def furnish(clock, world, text, entities):
     await clock.time("import a cast list", partial(world.import_list, cast_list(text, entities)), JOB)
 
     async def job(start):
-        run_id = await start()
-        while (status := (await world.author.read(f"/runs/{run_id}"))["status"]) in ("queued", "running"):
+        await start()
+        while (status := (await world.read("/runs", limit=1))["items"][0]["status"]) in ("queued", "running"):
             await asyncio.sleep(0.2)
         assert status == "completed"
 
@@ -142,6 +142,10 @@ async def reads(clock, db, world, chat, ids):
         "review_id": review["id"],
         "finding_id": review["findings"][0]["id"],
     }
+    # The first search of many conversations reads them all, and leaves work in the background that later ones use.
+    await clock.time("first search of conversations", partial(world.read, "/conversations", q="xylophone"), 20 * READ)
+    await asyncio.sleep(0.1)
+    await eventually(lambda: not search._being_sieved, 600)
     for template, methods in (await author.read("/openapi.json"))["paths"].items():
         if "get" not in methods or (name := methods["get"]["operationId"]) in NOT_TIMED:
             continue
@@ -152,9 +156,8 @@ async def reads(clock, db, world, chat, ids):
 
 
 async def deletions(clock, world, chat):
-    author, name = world.author, {"name": "Workspace 1"}
+    author = world.author
     await clock.time("delete the long conversation", lambda: _done(author.delete(chat.path)), WRITE)
-    if clock.size == "large":
-        erase = f"/operator/workspaces/{crowd.id_of(crowd.WORKSPACE, 1)}/erase"
-        await clock.time("erase another workspace", lambda: _done(author.post(erase, json=name)), JOB)
     await clock.time("delete the novel", lambda: _done(author.delete(world.path)), JOB)
+    erase = partial(author.post, "/workspace/erase", json={"name": clock.size})
+    await clock.time("erase the workspace", lambda: _done(erase()), JOB)

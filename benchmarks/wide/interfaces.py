@@ -15,6 +15,14 @@ from tests.support.command import Commands
 PAGE, FRAME = 1000, 16
 TYPED = "She put the letter down and went to the window. "
 LONG_CHAPTER = 12_000
+# Playwright's own waiting looks only twice a second.
+_WHEN_SHOWN = """async (selector) => {
+    while (!document.querySelector(selector)) {
+        if (performance.now() > 60000) throw new Error(`No ${selector}`);
+        await new Promise(requestAnimationFrame);
+    }
+    return performance.now();
+}"""
 
 
 async def command_line(clock, db, world, book, folder, routes):
@@ -61,28 +69,37 @@ async def browser(clock, world, chat):
     await world.call("POST", "/scenes", 201, chapter_id=chapter_id, paragraphs=paragraphs, position=0)
     scene_id = (await world.read(""))["chapters"][0]["scenes"][0]["id"]
     await chat.ask("Who is she?")
+    busiest = (await world.read("/dashboard"))["shelves"][0]["leading"][0]["id"]
     pages = {
         "the library": ("/library", f"a[href*='{world.novel['id']}']"),
         "the World": (f"{world.path}/world", "section a[href*='/world/']"),
+        "the busiest entry": (f"{world.path}/world/entries/{busiest}", ".world-fact"),
+        "the proposals": (f"{world.path}/world/proposals", ".world-fact"),
+        "a review": (f"{world.path}/reviews/{(await world.latest())['id']}", ".review-findings"),
         "a chat": (f"{world.path}/chat/{chat.id}", "article .model-text"),
         "the manuscript": (f"{world.path}/manuscript/{scene_id}", "[contenteditable=true]"),
     }
-    boxes = {"a chat": "textarea", "the manuscript": "[contenteditable=true] p"}
+    # What is done there: its name, what to click first, and the keys.
+    actions = {
+        "the proposals": ("tick a proposal", ".world-fact input", " " * 6),
+        "a chat": ("type a key in a chat", "textarea", TYPED),
+        "the manuscript": ("type a key in the manuscript", "[contenteditable=true] p", TYPED),
+    }
     async with async_playwright() as playwright, await playwright.chromium.launch(executable_path=chromium_path()) as b:
         for name, (path, sign) in pages.items():
             async with watched_page(b, world.author.url, world.author.token) as page:
-                busy, began = await _meter(page), time.perf_counter()
-                await page.goto(path)
-                await page.locator(sign).first.wait_for()
-                wall = 1000 * (time.perf_counter() - began)
+                busy = await _meter(page)
+                await page.goto(path, wait_until="commit")
+                wall = await page.evaluate(_WHEN_SHOWN, sign)
                 sizes = await page.evaluate("performance.getEntriesByType('resource').map(each => each.transferSize)")
                 await page.wait_for_load_state("networkidle")
                 clock.note(f"open {name}", PAGE, Timing(wall, wall, await busy(), None, sum(sizes) / 1000))
-                if name in boxes:
-                    await page.locator(boxes[name]).first.click()
-                    before, walls = await busy(), [await _press(page, key) for key in TYPED]
-                    cpu = (await busy() - before) / len(TYPED)
-                    clock.note(f"type a key in {name}", 2 * FRAME, Timing(walls[0], median(walls), cpu, None, None))
+                if name in actions:
+                    action, target, keys = actions[name]
+                    await page.locator(target).first.click()
+                    before, walls = await busy(), [await _press(page, key) for key in keys]
+                    cpu = (await busy() - before) / len(keys)
+                    clock.note(action, 2 * FRAME, Timing(walls[0], median(walls), cpu, None, None))
     await world.call("DELETE", f"/chapters/{chapter_id}", 200)
 
 

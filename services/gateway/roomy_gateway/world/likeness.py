@@ -44,9 +44,12 @@ def _parts(entity: Row) -> set[str]:
     return {fold(part) for name in (entity.name, *entity.aliases) for part in (name, *name_parts(name))}
 
 
-def topic(text: str, names: Sequence[str]) -> set[str]:
-    """The stems of a fact's telling words, without its entity's names."""
-    own = {word for name in names for word in re.findall(r"\w+", fold(name))}
+def words_of(names: Sequence[str]) -> set[str]:
+    return {word for name in names for word in re.findall(r"\w+", fold(name))}
+
+
+def topic(text: str, own: set[str]) -> set[str]:
+    """The stems of a fact's telling words, without those of its entity's `own` names."""
     return {
         word[:5] for word in re.findall(r"\w{3,}|\d+", fold(text)) if word not in own and not _FILLERS.fullmatch(word)
     }

@@ -150,7 +150,7 @@ def _proposals(rows: Sequence[Row], stated: Sequence[Row], everyone: Sequence[Ro
 
 
 def _proposal(entity: Row, stated: Sequence[Row], namesakes: Sequence[Row]) -> Proposal:
-    names = [entity.name, *entity.aliases]
+    names = likeness.words_of([entity.name, *entity.aliases])
     replaced = {fact.supersedes_id for fact in stated if fact.status == "canon" and not fact.planned}
     canon = [(f, likeness.topic(f.text, names)) for f in stated if f.status == "canon" and f.id not in replaced]
     shown = [fact for fact in stated if fact.in_view]

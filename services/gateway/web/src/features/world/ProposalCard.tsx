@@ -1,5 +1,5 @@
 import { Merge } from "lucide-react";
-import { useState } from "react";
+import { memo, useState } from "react";
 import { Link } from "react-router";
 import type { Schemas } from "@/api/client";
 import { useNovel } from "@/api/novels";
@@ -70,7 +70,7 @@ export function ProposalCard({ proposal, view, selection }: { proposal: Proposal
       )}
       <ul className="plain-list">
         {facts.map((fact) => (
-          <ProposedFact key={fact.id} fact={fact} selection={selection} />
+          <ProposedFact key={fact.id} fact={fact} checked={selection.has(fact.id)} choose={selection.set} />
         ))}
       </ul>
       {more_facts > 0 && <p className="small muted">{t.moreFacts(more_facts)}</p>}
@@ -79,7 +79,14 @@ export function ProposalCard({ proposal, view, selection }: { proposal: Proposal
   );
 }
 
-function ProposedFact({ fact, selection }: { fact: Schemas["ProposedFact"]; selection: Selection }) {
+interface FactProps {
+  fact: Schemas["ProposedFact"];
+  checked: boolean;
+  choose: Selection["set"];
+}
+
+// A page may hold a thousand, so ticking or deciding one must not draw the others again.
+const ProposedFact = memo(function ProposedFact({ fact, checked, choose }: FactProps) {
   const change = useChange();
   const [editing, setEditing] = useState(false);
   const edit = (body: Schemas["FactChange"]) => () => change.mutate((world) => world.editFact(fact.id, body));
@@ -88,8 +95,8 @@ function ProposedFact({ fact, selection }: { fact: Schemas["ProposedFact"]; sele
       <Checkbox
         hideLabel
         label={t.select(fact.text)}
-        checked={selection.has(fact.id)}
-        onChange={({ target }) => selection.set([fact.id], target.checked)}
+        checked={checked}
+        onChange={({ target }) => choose([fact.id], target.checked)}
       />
       <FactText fact={fact} />
       <Verdict status={fact.status} fact_ids={[fact.id]} onEdit={() => setEditing(true)} />
@@ -118,4 +125,4 @@ function ProposedFact({ fact, selection }: { fact: Schemas["ProposedFact"]; sele
       {editing && <FactDialog entityId={fact.entity_id} fact={fact} onClose={() => setEditing(false)} />}
     </li>
   );
-}
+});

@@ -1,5 +1,5 @@
 import { Check, CircleCheck, ListChecks, Undo2, X } from "lucide-react";
-import { useState } from "react";
+import { useCallback, useState } from "react";
 import { useSearchParams } from "react-router";
 import type { Schemas } from "@/api/client";
 import { common } from "@/i18n";
@@ -20,10 +20,11 @@ export function Proposals() {
   const facts = proposals.flatMap((proposal) => proposal.facts);
   const shown = proposals.flatMap((proposal) => idsOf(proposal, view));
   const count = shown.filter((id) => chosen.has(id)).length;
-  const selection: Selection = {
-    has: (id) => chosen.has(id),
-    set: (ids, on) => choose(new Set(on ? [...chosen, ...ids] : [...chosen].filter((id) => !ids.includes(id)))),
-  };
+  const set = useCallback<Selection["set"]>(
+    (ids, on) => choose((old) => new Set(on ? [...old, ...ids] : [...old].filter((id) => !ids.includes(id)))),
+    [],
+  );
+  const selection: Selection = { has: (id) => chosen.has(id), set };
   const sound = facts.filter((fact) => fact.quote && !fact.evidence_lost && !fact.conflicts.length);
   const picked = (items: { id: string }[]) =>
     items.map(({ id }) => id).filter((id) => chosen.has(id) && shown.includes(id));
