@@ -8,7 +8,7 @@ from roomy_core.settings import ServiceSettings
 class RouterSettings(ServiceSettings):
     port: int = 50052
     routes: Path | None = None
-    text_window_ms: int = Field(50, ge=1, le=1000)
+    text_window_ms: int = Field(100, ge=1, le=1000)
     """After a reply's first text, how often its socket is read and its text passed on."""
     routes_poll_seconds: float = Field(2, gt=0)
     personal: bool = False
