@@ -107,6 +107,16 @@ def test_the_authors_own_words_are_not_chatter(text):
 
 
 @pytest.mark.parametrize(
+    "line", ["Let me know if you can come.", "Note: buy milk.", "I rewrote the chapter that night.", "Nota: piove."]
+)
+def test_new_prose_is_not_cut_at_a_line_that_sounds_like_a_closing_remark(line):
+    prose = f"She unfolded the paper.\n\n{line}\n\nThen the ferry came in."
+    assert strip_chatter(prose) == prose
+    assert strip_chatter(f"{prose}\n\nNotes:\n- Shorter.\n2. Plainer.\n\nLet me know if you want more.") == prose
+    assert strip_chatter(f"{prose}\n\nChanges made:\n\nTwo commas.\n\nOne verb.") == prose
+
+
+@pytest.mark.parametrize(
     ("text", "first"),
     [
         ("One two three. Four.\n\nFive six. Seven eight nine.", "One two three. Four."),
