@@ -104,6 +104,9 @@ def same_finding(one: Quoting, other: Quoting) -> bool:
     if "structure" in kinds:
         # Such a finding is about whole chapters, and its quotations only point at them.
         return one.kind == other.kind and _chapters(one) == _chapters(other)
+    if kinds.count("world") == 1:
+        # A model may call one complaint `pacing` today and `prose` tomorrow, but this kind is given by code.
+        return False
     needed = 2 if "contradiction" in kinds else min(2, len(one.quotations), len(other.quotations))
     return min(_shared(one, other), _shared(other, one)) >= max(1, needed)
 

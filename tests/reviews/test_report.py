@@ -1,8 +1,10 @@
 import asyncio
 import subprocess
+from types import SimpleNamespace
 
 import pytest
 
+from roomy_core.reviews import same_finding
 from tests.support.author import eventually, expect
 from tests.support.reviews import (
     ASSESSMENT,
@@ -120,6 +122,13 @@ async def test_what_is_deliberate_stays_dismissed_however_it_is_worded(novel, ed
 
     await novel.call("DELETE", f"{path_of(second, 'contradiction')}/dismissal", 204)
     assert quoted(await novel.latest())[0] == CONTRADICTION
+
+
+def test_a_departure_from_the_world_is_not_hidden_by_another_complaint_about_its_sentence():
+    world, prose = (SimpleNamespace(kind=kind, quotations=[{"sentence": GREEN}]) for kind in ("world", "prose"))
+    assert same_finding(world, world)
+    assert not same_finding(world, prose)
+    assert not same_finding(prose, world)
 
 
 async def test_a_finding_follows_its_passage_through_edits(novel):
