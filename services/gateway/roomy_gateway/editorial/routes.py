@@ -7,6 +7,7 @@ from roomy_core.errors import Conflict, NotFound
 from roomy_core.tables.editorial import editorial_parts, editorial_results
 from roomy_core.tables.manuscript import novels
 from roomy_gateway.deps import Caller
+from roomy_gateway.documents.writing import MEDIA_TYPES
 from roomy_gateway.downloads import attachment
 from roomy_gateway.editorial import deciding, starting
 from roomy_gateway.editorial.shapes import EditorialResult, ResultPart, ResultSummary
@@ -18,7 +19,7 @@ router = APIRouter(prefix="/novels/{novel_id}/editorial", tags=["editorial"])
 router.include_router(starting.router)
 router.include_router(deciding.router)
 
-_DOCX = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
+_DOCX = MEDIA_TYPES["docx"]
 _results, _parts = editorial_results.c, editorial_parts.c
 _FIRST_SCENE = select(editorial_parts, _parts.scene_id).where(_parts.result_id == _results.id, _parts.position == 0)
 _SUMMARIES = select(

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from roomy_core.reviews import ReviewedChapter, ReviewReport
 from roomy_core.text import resource
 from roomy_gateway.documents.blocks import one_line
-from roomy_gateway.documents.writers.markdown import _escape, _line
+from roomy_gateway.documents.writers.markdown import plain_line
 from roomy_gateway.documents.writers.wordml import StyleId, WordDocument
 from roomy_gateway.reviews.records import Review, ReviewFinding
 
@@ -19,7 +19,7 @@ _MARKS = {"Title": "# ", "Heading1": "## ", "Heading2": "### ", "Quote": "> "}
 def write_review(review: Review, report: ReviewReport, extension: Literal["md", "docx"]) -> bytes:
     blocks = [(style, line) for style, text in _Letter(review, report).blocks() if (line := one_line(text))]
     if extension == "md":
-        return "\n".join(f"{_MARKS.get(style, '')}{_line(_escape(text))}\n" for style, text in blocks).encode()
+        return "\n".join(f"{_MARKS.get(style, '')}{plain_line(text)}\n" for style, text in blocks).encode()
     document = WordDocument(blocks[0][1], review.language)
     for style, text in blocks:
         document.paragraph(document.runs([{"text": text}]), style=style)

@@ -26,11 +26,16 @@ def write_markdown(manuscript: Manuscript, separator: str) -> bytes:
         if isinstance(item, Title):
             chunks.append(_heading(item))
         elif isinstance(item, Break):
-            chunks.append(separator if _RULE.fullmatch(separator) else f"{_line(_escape(separator))} {SCENE_MARK}")
+            chunks.append(separator if _RULE.fullmatch(separator) else f"{plain_line(separator)} {SCENE_MARK}")
         else:
             chunks.append(_line(_inline(item, notes)))
-    chunks += (f"[^{number}]: {_line(_escape(note))}" for number, note in enumerate(notes, 1))
+    chunks += (f"[^{number}]: {plain_line(note)}" for number, note in enumerate(notes, 1))
     return ("\n\n".join(chunks) + "\n").encode()
+
+
+def plain_line(text: str) -> str:
+    """A line that every reader shows as this very text."""
+    return _line(_escape(text))
 
 
 def _heading(title: Title) -> str:
