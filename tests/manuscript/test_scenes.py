@@ -4,6 +4,7 @@ from types import SimpleNamespace
 
 from roomy_core.tables.manuscript import scenes
 from roomy_gateway.novels import history, packed
+from roomy_gateway.novels.changes import Difference, differences
 from roomy_gateway.novels.versions import keep_version
 from tests.manuscript.desk import BOAT, HARBOUR, paragraphs
 from tests.support.author import expect
@@ -66,6 +67,13 @@ async def test_restoring_shows_the_differences_and_keeps_the_replaced_text(desk)
     await desk.call("POST", f"{path}/restore", 409, base_version_id="older")
     await desk.call("POST", f"{path}/restore", base_version_id=saved["version_id"])
     assert await desk.history(scene) == [HARBOUR, grey, HARBOUR]
+
+
+def test_differences_come_with_their_context_in_the_paragraph():
+    old = "Dawn.\n\nThe sea was green and calm.\n\nNoon.\n\nDusk."
+    new = "Dawn.\n\nThe sea was dark grey and calm.\n\nNoon.\n\nA gull.\n\nDusk."
+    found = [Difference("The sea was ", "green", "dark grey", " and calm."), Difference("", "", "A gull.", "")]
+    assert [differences(old, new, limit) for limit in (0, 1, 9)] == [[], found[:1], found]
 
 
 async def test_an_edit_flags_the_fact_that_quoted_the_old_words(desk):

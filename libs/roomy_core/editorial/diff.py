@@ -57,7 +57,7 @@ def gaps(old: Sequence[Token], new: Sequence[Token]) -> list[Gap]:
     ]
     was, now = ([tuple(side[i:j]) for i, j in pairwise(at)] for side, at in zip((old, new), edges, strict=True))
     found = []
-    for i, j, k, m in _around(_pairs(was, now), Gap(0, len(was), 0, len(now))):
+    for i, j, k, m in unequal(was, now):
         block = Gap(edges[0][i], edges[0][j], edges[1][k], edges[1][m])
         left = [at for at in range(block.a, block.b) if not old[at].text.isspace()]
         right = [at for at in range(block.c, block.d) if not new[at].text.isspace()]
@@ -71,6 +71,11 @@ def gaps(old: Sequence[Token], new: Sequence[Token]) -> list[Gap]:
                 found.append(Gap(a, b, c, d))
     limits = [*(gap.a - 1 for gap in found[1:]), len(old)]
     return [_slid(gap, limit, old, new) for gap, limit in zip(found, limits, strict=False)]
+
+
+def unequal(old: Sequence[Hashable], new: Sequence[Hashable]) -> Iterator[Gap]:
+    """The stretches that are left when equal items have been paired."""
+    return _around(_pairs(old, new), Gap(0, len(old), 0, len(new)))
 
 
 def _slid(gap: Gap, limit: int, old: Sequence[Token], new: Sequence[Token]) -> Gap:
