@@ -7,6 +7,7 @@ from roomy_core.bus import LocalBus
 from roomy_gateway import service
 from roomy_gateway.settings import GatewaySettings
 from tests.support.author import Author, expect
+from tests.support.reviews import Editor, problem
 from tests.support.servers import free_port
 
 
@@ -35,8 +36,11 @@ async def colleague(author):
 
 
 @pytest.fixture(scope="module")
-async def installation(new_database, dialect, routes_file):
+async def installation(new_database, dialect, routes_file, provider_server):
     """A database and services that no other module shares, for tests that make up rows or leave a mess."""
     db = await new_database(dialect)
+    provider_server.script = editor = Editor()
+    editor.problems = {"Anna hid": [problem("Anna hid the key")]}
     async with together(db, LocalBus(), runs_per_minute=0, routes=routes_file) as url:
         yield url, db
+    provider_server.reset()

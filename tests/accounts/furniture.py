@@ -23,13 +23,18 @@ async def furnish(author, secret):
         assert response.is_success, response.text
         return response.json()
 
-    chapters = "".join(f"Chapter {n}\n\nAnna hid {secret}.\n\n* * *\n\nIt rained.\n\nIt froze.\n\n" for n in (1, 2, 3))
+    chapters = "".join(
+        f"Chapter {n}\n\nAnna hid the key in {secret}.\n\n* * *\n\nIt rained.\n\nIt froze.\n\n" for n in (1, 2, 3)
+    )
     novel = await author.import_novel(chapters, f"{secret}.txt")
     base = f"/novels/{novel['id']}"
     for name in ("Anna", secret):
         await post(f"{base}/entities", kind="character", name=name, facts=[{"text": secret}, {"text": "Tall."}])
     expect(await author.delete(f"{base}/scenes/{novel['chapters'][-1]['scenes'][-1]['id']}"), 200)
     await (await author.new_chat(novel)).ask(f"Where is {secret}?")
+    scene_id = novel["chapters"][0]["scenes"][0]["id"]
+    for path, work in (("editorial/runs", {"operation": "rewrite", "scene_id": scene_id}), ("reviews", {})):
+        assert (await author.watch((await post(f"{base}/{path}", **work))["run_id"])).outcome == "success"
     await post("/workspace/invitations", note=secret)
 
 

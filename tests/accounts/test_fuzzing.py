@@ -60,6 +60,7 @@ async def test_no_input_gives_a_server_error(installation, cases):
     async with await Author.create(url, db, operator=True) as author:
         await furnish(author, "Zanzibar")
         ids = await ids_of(db, author)
+    assert {"result_id", "review_id", "finding_id"} <= ids.keys()
     # These stay made up, or the caller would lock itself out.
     ids = {name: each for name, each in ids.items() if name not in ("token_id", "workspace_id")}
 
