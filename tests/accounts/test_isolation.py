@@ -4,10 +4,12 @@ import httpx
 import pytest
 import sqlalchemy as sa
 
-from roomy_core.db import Database
+from roomy_core.db import Database, delete, update
 from roomy_core.db.engines import APP_ROLE
 from roomy_core.ids import new_id
 from roomy_core.migrations import migrate
+from roomy_core.tables.accounts import callers, workspaces
+from roomy_core.tables.manuscript import novels
 from roomy_core.tables.schema import metadata
 from roomy_gateway.deps import find_credential
 from tests.accounts.furniture import SCOPED, fill_every_table, furnish, id_for, ids_of, rows_of
@@ -140,3 +142,27 @@ async def test_row_level_security_holds_on_every_table_under_an_owner_who_is_no_
                     await tx._connection.execute(sa.insert(table), {**rows[0]._mapping, "id": new_id()})
     finally:
         await db.close()
+
+
+async def test_a_statement_that_forgets_its_workspace_cannot_change_or_erase_another(new_database):
+    db = await new_database("postgres")
+    async with await Author.create("", db) as other, await Author.create("", db) as careless:
+        async with db.write(careless.workspace_id) as tx:
+            assert await tx.run(update(workspaces).values(allowed_providers=None)) == 1
+            assert await tx.run(delete(workspaces)) == 1
+        assert (await find_credential(db, "token", other.token)).workspace_id == other.workspace_id
+
+
+@pytest.mark.parametrize(
+    "statement",
+    [
+        sa.select(novels.c.title),
+        sa.select(novels.alias().c.title),
+        sa.select(callers).where(sa.select(novels.c.id).exists()),
+        sa.select(sa.func.count()).select_from(workspaces.join(novels)),
+        sa.delete(workspaces).returning(workspaces.c.id),
+    ],
+)
+async def test_a_look_across_workspaces_takes_no_table_of_theirs_and_changes_nothing(statement, tmp_path):
+    with pytest.raises(TypeError, match="crossing"):
+        await Database(f"sqlite:///{tmp_path}/unused.db").peek(statement)

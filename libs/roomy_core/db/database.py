@@ -1,10 +1,12 @@
 import asyncio
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncConnection
+from sqlalchemy.sql import visitors
 
 from roomy_core.db.engines import begin_postgres, begin_sqlite, open_engine
 from roomy_core.db.scoped import insert, select
@@ -89,6 +91,7 @@ class Database:
 
     async def peek(self, statement: sa.Executable, /, **params: object) -> Sequence[Row]:
         """Read a view made with `tables.schema.crossing`, in one round trip."""
+        _require_crossing(statement)
         for last in (False, True):
             try:
                 async with self._connection() as connection:
@@ -150,6 +153,13 @@ async def _execute(
         return await connection.execute(statement, params)
     except OSError as error:  # asyncpg's timeouts and resets reach us unwrapped
         raise _unavailable() from error
+
+
+@lru_cache(maxsize=64)
+def _require_crossing(statement: Any) -> None:
+    """Outside a transaction the login's own rights apply, and row-level security does not bind the tables' owner."""
+    if statement.is_dml or any(map(is_scoped, visitors.iterate(statement))):
+        raise TypeError("peek only reads crossing views; use read() or write() for a workspace's tables")
 
 
 async def _control(driver: Any, sql: str) -> None:

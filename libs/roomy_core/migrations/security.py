@@ -52,6 +52,15 @@ def isolate(table: str) -> None:
     )
 
 
+def protect_workspaces() -> None:
+    """Operators list them all. But deleting one cascades past every policy, so only its own transaction changes it."""
+    _execute(
+        "ALTER TABLE workspaces ENABLE ROW LEVEL SECURITY",
+        "CREATE POLICY listed ON workspaces FOR SELECT USING (true)",
+        "CREATE POLICY own_workspace ON workspaces USING (id = current_setting('roomy.workspace', true))",
+    )
+
+
 def create_view(name: str, query: str) -> None:
     op.execute(f"CREATE VIEW {name} AS {query}")
     grant(name, "SELECT")

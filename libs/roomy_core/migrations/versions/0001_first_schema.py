@@ -86,6 +86,7 @@ def upgrade() -> None:
         security.grant(table, PRIVILEGES.get(table, security.EVERYTHING))
     for table in OF_A_WORKSPACE:
         security.isolate(table)
+    security.protect_workspaces()
     for name, query in VIEWS.items():
         security.create_view(name, query)
 
