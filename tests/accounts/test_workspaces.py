@@ -209,3 +209,27 @@ async def test_the_search_service_can_be_allowed_too(db, author, routes_file):
     async with together(db, LocalBus(), routes=routes_file, **search) as url, Author(url, author.token) as owner:
         offered = (await owner.read("/workspace/providers"))["items"]
     assert [each["name"] for each in offered if each["search"]] == ["searxng"]
+
+
+async def test_an_api_token_cannot_let_anyone_else_in(roomy, db, author):
+    async with await Author.create(roomy, db, operator=True) as operator:
+        token = (await new_token(operator))["token"]
+    async with Author(roomy, token) as script:
+        for refused in (
+            await script.post("/workspace/invitations", json={"role": "owner"}),
+            await script.patch(f"/operator/users/{author.owner.user_id}", json={"operator": True}),
+        ):
+            assert expect(refused, 403)["code"] == "sign_in_required"
+
+
+@pytest.mark.parametrize("erased", [False, True])
+async def test_an_owner_cannot_lock_a_guest_out_of_the_guests_own_workspace(author, colleague, erased):
+    own = await new_workspace(colleague)
+    theirs = (await colleague.read("/tokens"))["items"][0]["id"]
+    assert expect(await author.delete(f"/tokens/{theirs}"), 403)["code"] == "sign_in_token"
+    if erased:
+        expect(await author.post("/workspace/erase", json={"name": "Test"}), 204)
+    else:
+        expect(await author.delete(f"/workspace/members/{colleague.member_id}"), 204)
+    session = await colleague.read("/session")
+    assert [each["id"] for each in (session["workspace"], *session["workspaces"])] == [own, own]

@@ -15,7 +15,7 @@ from roomy_core.tables.accounts import invitation_links, invitations, members
 from roomy_core.tables.schema import now
 from roomy_gateway.accounts.people import add_member
 from roomy_gateway.accounts.shapes import Membership, Role, Secret
-from roomy_gateway.deps import AccountHolder, Owner
+from roomy_gateway.deps import AccountHolder, Owner, require_whole_account
 from roomy_gateway.runs.ending import lock_workspace
 from roomy_gateway.schemas import Body, Page, Reply
 
@@ -63,6 +63,8 @@ async def redeem(tx: Tx, invitation: Row, user_id: str) -> str:
 
 @router.post("/workspace/invitations", status_code=201)
 async def create_invitation(caller: Owner, wanted: InvitationRequest, request: Request) -> NewInvitation:
+    # Or a leaked API token could invite an account that outlives its revocation.
+    await require_whole_account(caller)
     secret = secrets.token_urlsafe()
     made = Invitation(id=new_id(), role=wanted.role, note=wanted.note, expires_at=now() + timedelta(days=wanted.days))
     async with caller.write() as tx:

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Response
 from roomy_core.db import Row, Tx, delete, select, update
 from roomy_core.errors import Conflict
 from roomy_core.tables.accounts import invitations, members, users
+from roomy_gateway.accounts.guests import carry_over, sign_in_tokens
 from roomy_gateway.accounts.people import forget_if_homeless
 from roomy_gateway.accounts.sessions import move_on
 from roomy_gateway.accounts.shapes import Role
@@ -61,7 +62,9 @@ async def remove_member(caller: Caller, member_id: str, response: Response) -> N
         await require_owner(caller)
     async with caller.write() as tx:
         member = await _step_down(tx, member_id)
+        tokens = await sign_in_tokens(tx, members.c.id == member_id)
         await tx.run(delete(members).filter_by(id=member_id))
         await forget_if_homeless(tx, [member.user_id])
+    await carry_over(caller.gateway.db, tokens)
     if member_id == caller.member_id:
         await move_on(caller, response)

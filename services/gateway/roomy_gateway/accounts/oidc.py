@@ -82,7 +82,10 @@ async def _identify(settings: GatewaySettings, request: Request) -> Identity:
         token = await provider.authorize_access_token(request)
         claims = token["userinfo"]
         if "email" not in claims and provider.server_metadata.get("userinfo_endpoint"):
-            claims = claims | await provider.userinfo(token=token)
+            profile = await provider.userinfo(token=token)
+            # Only the ID token is signed, so the profile counts only if it is about the same person.
+            if profile.get("sub") == claims["sub"]:
+                claims = claims | profile
         return Identity.of(token["userinfo"]["iss"], claims)
     except Exception as error:
         _report(error)

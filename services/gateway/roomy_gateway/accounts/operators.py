@@ -12,7 +12,7 @@ from roomy_core.tables.accounts import users, workspaces
 from roomy_gateway.accounts.people import forget_if_homeless
 from roomy_gateway.accounts.shapes import User
 from roomy_gateway.accounts.workspaces import Workspace, WorkspaceName, erase
-from roomy_gateway.deps import Operator
+from roomy_gateway.deps import Operator, require_whole_account
 from roomy_gateway.schemas import Body, Limit, Page, page
 
 router = APIRouter(prefix="/operator")
@@ -36,6 +36,7 @@ async def list_users(caller: Operator, q: Search = "", after: Search = "", limit
 @router.patch("/users/{user_id}", status_code=204)
 async def change_user(caller: Operator, user_id: str, change: UserChange) -> None:
     """Grants the operator role or takes it away."""
+    await require_whole_account(caller)
     if user_id == caller.user_id and not change.operator:
         raise Conflict("own_operator_role", "Another operator has to take your role away, so that one is left.")
     async with caller.write() as tx:

@@ -8,6 +8,7 @@ from roomy_core.errors import Forbidden, Unauthenticated
 from roomy_core.ids import new_id
 from roomy_core.tables.accounts import users
 from roomy_gateway.accounts import oidc
+from roomy_gateway.accounts.guests import GUEST
 from roomy_gateway.accounts.invitations import find_invitation, redeem
 from roomy_gateway.accounts.sessions import open_session
 from roomy_gateway.accounts.shapes import Name, Role, Secret
@@ -92,7 +93,7 @@ async def join_with_invitation(gateway: Public, newcomer: Newcomer, response: Re
     invitation = await find_invitation(gateway.db, hash_secret(newcomer.token))
     user_id, token = new_id(), new_token()
     async with gateway.db.write(invitation.workspace_id) as tx:
-        await tx.add(users, {"id": user_id, "subject": f"invited:{user_id}", "name": newcomer.name})
+        await tx.add(users, {"id": user_id, "subject": GUEST + user_id, "name": newcomer.name})
         await add_credential(tx, await redeem(tx, invitation, user_id), token, name=newcomer.name)
     await _exchange(gateway, token, response)
     return SignInToken(token=token)

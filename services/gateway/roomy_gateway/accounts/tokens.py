@@ -10,7 +10,7 @@ from pydantic import Field
 
 from roomy_core.accounts import add_credential
 from roomy_core.db import delete, select
-from roomy_core.errors import Conflict, NotFound
+from roomy_core.errors import Conflict, Forbidden, NotFound
 from roomy_core.tables.accounts import credentials, members, users
 from roomy_core.tables.schema import now
 from roomy_gateway.accounts.shapes import Name
@@ -79,5 +79,10 @@ async def list_tokens(caller: Caller) -> Page[Token]:
 async def revoke_token(caller: Caller, token_id: str) -> None:
     """It stops working at once, as do the sessions that were opened with it."""
     async with caller.write() as tx:
-        if not await tx.run(delete(credentials).where(credentials.c.id == token_id, *_visible_to(caller))):
+        token = await tx.first(select(credentials).where(credentials.c.id == token_id, *_visible_to(caller)))
+        if not token:
             raise NotFound.of("token")
+        if not (token.confined or token.member_id == caller.member_id or caller.operator):
+            detail = "That token is its holder's way into all their workspaces. Remove the member instead."
+            raise Forbidden("sign_in_token", detail)
+        await tx.run(delete(credentials).filter_by(id=token_id))

@@ -13,6 +13,7 @@ from roomy_core.proto.router_admin_pb2 import GetRoutesRequest
 from roomy_core.proto.router_admin_pb2_grpc import RouterAdminStub
 from roomy_core.tables.accounts import members, users, workspaces
 from roomy_gateway.accounts.bootstrap import FIRST_WORKSPACE, ensure_first_owner
+from roomy_gateway.accounts.guests import carry_over, sign_in_tokens
 from roomy_gateway.accounts.people import add_workspace, forget_if_homeless, memberships_of
 from roomy_gateway.accounts.sessions import move_on
 from roomy_gateway.accounts.shapes import Membership, Name
@@ -100,9 +101,11 @@ async def erase(caller: Principal, name: str) -> None:
         if (await tx.get(workspaces, workspace_id)).name != name:
             raise Invalid("wrong_name", "Give the workspace's exact name to erase it.")
         user_ids = [row.user_id for row in await tx.all(select(members, members.c.user_id))]
+        tokens = await sign_in_tokens(tx)
         await forget_tallies(tx)
         await tx.run(delete(workspaces).filter_by(id=workspace_id))
         await forget_if_homeless(tx, user_ids)
+    await carry_over(gateway.db, tokens)
     if workspace_id == FIRST_WORKSPACE and gateway.settings.bootstrap_token:
         # An empty one takes its place, or the installation would be locked until its next start.
         await ensure_first_owner(gateway.db, gateway.settings.bootstrap_token.get_secret_value())
