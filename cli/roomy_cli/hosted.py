@@ -20,7 +20,7 @@ from roomy_cli.retention import keep_calls_for
 from roomy_cli.vitals import watch_database, watch_process
 from roomy_core.bus import finish
 from roomy_core.db import Database
-from roomy_core.errors import Unavailable
+from roomy_core.errors import Invalid, Unavailable
 from roomy_core.migrations import require_schema
 
 log = logging.getLogger(__name__)
@@ -52,6 +52,9 @@ async def hosted(name: str) -> AsyncIterator[None]:
     if uses_queue:
         process.require("amqp_url")
     settings = getattr(import_module(f"{package}.settings"), settings_class)()
+    for only_for_one in ("personal", "solo", "trial"):
+        if getattr(settings, only_for_one, False):
+            raise Invalid("bad_setting", f"ROOMY_{only_for_one.upper()} is only for `roomy up`. Unset it.")
     log_to_stderr(JsonLines(name), process.log_level or "INFO")
     private = process.metrics_host or settings.host, process.metrics_port
     require_port(*private, "Check ROOMY_METRICS_HOST and ROOMY_METRICS_PORT.")

@@ -28,6 +28,7 @@ def log_to_stderr(formatter: logging.Formatter, level: str) -> None:
     # Python's own report of an uncaught exception would print its message.
     sys.excepthook = lambda _, error, __: log.critical("crashed", exc_info=error)
     threading.excepthook = lambda crash: log.error("a thread crashed", exc_info=crash.exc_value)
+    sys.unraisablehook = lambda ignored: log.warning("a clean-up failed", exc_info=ignored.exc_value)
 
 
 class JsonLines(logging.Formatter):

@@ -1,6 +1,7 @@
 """What stands before every route: the Host and cross-site checks, headers, admission and the browser app's files."""
 
 import asyncio
+import json
 from contextlib import asynccontextmanager
 
 import httpx
@@ -10,8 +11,10 @@ from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanE
 from prometheus_client import REGISTRY
 from pydantic import ValidationError
 
+from roomy_cli.logs import JsonLines
 from roomy_core.telemetry import tracing
 from roomy_gateway import app, service
+from roomy_gateway.accounts import tokens
 from roomy_gateway.assets import browser_app
 from roomy_gateway.settings import GatewaySettings
 from tests.support.author import Author, eventually, expect
@@ -148,3 +151,17 @@ async def test_spans_and_metrics_name_the_route_and_hold_no_query(gateway, autho
     [span] = await eventually(spans.get_finished_spans)
     assert (span.name, span.context.trace_id) == (f"DELETE {labels['route']}", int("1" * 32, 16))
     assert "murderer" not in span.to_json()
+
+
+async def test_a_bug_is_logged_with_its_route_and_trace_and_without_its_message(gateway, author, monkeypatch, caplog):
+    def fail(caller):
+        raise ValueError("the murderer")
+
+    monkeypatch.setattr(tokens, "_visible_to", fail)
+    monkeypatch.setattr(caplog.handler, "formatter", JsonLines("gateway"))
+    async with Author(await gateway(), author.token) as client:
+        response = await client.get("/tokens", headers={"traceparent": f"00-{'1' * 32}-{'2' * 16}-01"})
+    assert expect(response, 500)["code"] == "internal_error"
+    [line] = [json.loads(line) for line in caplog.text.splitlines() if "ValueError" in line]
+    assert (line["message"], line["trace_id"]) == ("GET /api/v1/tokens failed", "1" * 32)
+    assert "murderer" not in caplog.text + response.text

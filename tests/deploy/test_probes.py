@@ -41,3 +41,8 @@ async def test_a_new_pod_is_alive_but_not_ready_until_the_migration_has_run(comm
     result = await ended(router)
     assert result.status == 0
     assert {json.loads(line)["level"] for line in result.err.splitlines()} == {"info"}
+
+
+async def test_a_hosted_service_refuses_the_settings_that_assume_one_author(commands):
+    commands.settings |= {"service_token": TOKEN, "database_url": "sqlite:///"}
+    assert "ROOMY_PERSONAL" in one_error(await commands.run("serve", "llm-router", personal="true"))

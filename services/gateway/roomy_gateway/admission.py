@@ -3,6 +3,7 @@
 The span is made here because FastAPI's own records the query string, which can hold an author's search.
 """
 
+import logging
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -18,6 +19,8 @@ from roomy_core.errors import RoomyError, Throttled, Unavailable
 from roomy_core.telemetry import span
 from roomy_gateway.deps import identify
 from roomy_gateway.settings import GatewaySettings
+
+log = logging.getLogger(__name__)
 
 API = "/api/v1"
 OPENAPI = f"{API}/openapi.json"
@@ -109,10 +112,12 @@ class Admission:
             except Exception as error:
                 if status:
                     raise
-                if not isinstance(error, RoomyError):
-                    record(500)
-                    raise
-                refusal = await request.app.exception_handlers[RoomyError](request, error)
+                kind = RoomyError if isinstance(error, RoomyError) else Exception
+                if kind is Exception:
+                    # The server's own report would come after the span, with neither the trace's id nor the route.
+                    log.exception("%s %s failed", method, _template(scope))
+                    current.set_attribute("error.type", type(error).__name__)
+                refusal = await request.app.exception_handlers[kind](request, error)
                 await refusal(scope, receive, send_and_record)
 
     async def _admit(self, request: Request, receive: Receive, send: Send) -> None:
