@@ -42,7 +42,10 @@ def _in_the_novel(part: Part) -> sa.ColumnElement[bool]:
     if part.table is novels or "novel_id" in columns:
         return (columns.get("novel_id", columns.id) == sa.bindparam("novel")) & columns[part.only_with].is_not(None)
     for field, parent in part.parents.items():
-        return columns[field].in_(select(parent, parent.c.id).where(_in_the_novel(_BY_TABLE[parent])))
+        # Not IN, with which SQLite would collect and sort all the remaining rows for each page.
+        return (
+            select(parent, parent.c.id).where(parent.c.id == columns[field], _in_the_novel(_BY_TABLE[parent])).exists()
+        )
     return sa.true()
 
 
