@@ -58,6 +58,17 @@ tests:
               summary: The turns objective would spend its month's budget in ten days
               runbook: docs/runbook.md#roomybudgetburningslowly
 
+  - name: the broker takes no jobs for a minute, and later for good
+    interval: 1m
+    input_series:
+      - { series: roomy_broker_connected, values: 1x50 }
+      - { series: roomy_jobs_unconfirmed_total, values: 0 0 40x28 41+1x19 }
+    promql_expr_test:
+      - { expr: 'ALERTS{alertname="RoomyBrokerRefusingJobs", alertstate="firing"}', eval_time: 13m, exp_samples: [] }
+      - expr: count(ALERTS{alertname="RoomyBrokerRefusingJobs", alertstate="firing"})
+        eval_time: 45m
+        exp_samples: [{ labels: "{}", value: 1 }]
+
   - name: every cause at once
     interval: 1m
     input_series:

@@ -111,6 +111,14 @@ groups:
         annotations:
           summary: "{{ $labels.job }} has lost RabbitMQ"
           runbook: docs/runbook.md#roomybrokerunreachable
+      # A broker under an alarm, or a queue without its quorum, keeps its connections open.
+      - alert: RoomyBrokerRefusingJobs
+        expr: sum(rate(roomy_jobs_unconfirmed_total[5m])) > 0 and min(roomy_broker_connected) == 1
+        for: 10m
+        labels: { severity: critical }
+        annotations:
+          summary: RabbitMQ is connected but takes no jobs
+          runbook: docs/runbook.md#roomybrokerrefusingjobs
       - alert: RoomyRunsWaiting
         expr: max(roomy_runs_waiting) > 5
         for: 5m

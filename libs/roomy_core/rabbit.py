@@ -27,6 +27,7 @@ _CONNECTED = Gauge("roomy_broker_connected", "1 while this connection to RabbitM
 _DEPTH = Gauge("roomy_queue_messages", "Messages that wait in a queue; every replica reports the same", ["queue"])
 _IN_HAND = Gauge("roomy_jobs_in_hand", "Jobs that this worker is running", ["lane"])
 _SLOTS = Gauge("roomy_job_slots", "Jobs that this worker can run at once", ["lane"])
+_UNCONFIRMED = Counter("roomy_jobs_unconfirmed", "Jobs that the broker refused, or did not confirm in time")
 _REJECTED = Counter("roomy_jobs_rejected", "Deliveries that were unreadable, or whose handler crashed")
 
 
@@ -85,6 +86,7 @@ class RabbitBus:
                 await self._can_publish.wait()
                 await _uncancelled(self._jobs.default_exchange.publish(stored_message(job), queue_name(lane)))
         except Exception as error:
+            _UNCONFIRMED.inc()
             raise Unavailable("broker_unavailable", "RabbitMQ did not confirm the job.") from error
 
     async def notify(self, inbox: str, notice: Notice) -> None:

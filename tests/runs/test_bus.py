@@ -4,6 +4,7 @@ import asyncio
 
 import aio_pika
 import pytest
+from prometheus_client import REGISTRY
 
 from roomy_core.bus import JobMessage, LocalBus, Notice
 from roomy_core.errors import Unavailable
@@ -90,6 +91,8 @@ async def test_an_unreadable_job_becomes_a_dead_letter(amqp_url):
 async def test_publishing_without_a_broker_says_so(monkeypatch):
     monkeypatch.setattr("roomy_core.rabbit._PUBLISH_SECONDS", 0.2)
     bus = RabbitBus(f"amqp://127.0.0.1:{free_port()}/")
+    before = REGISTRY.get_sample_value("roomy_jobs_unconfirmed_total")
     with pytest.raises(Unavailable):
         await bus.publish("chat", job("lost"))
+    assert REGISTRY.get_sample_value("roomy_jobs_unconfirmed_total") == before + 1
     await bus.close()
