@@ -35,9 +35,7 @@ async def report(name, servers, options):
             quiet = await load.measure(load.at_rate(authors.direct, 5, 10), {})
             print(f"  first word at 5 turns/s: median {quiet.first_ms():.1f}, p95 {quiet.first_ms(95):.1f} ms")
             busy = await load.measure(load.at_once(authors.direct, options.streams, 4, 3), watched)
-            print(
-                f"  first word at {options.streams} streams: median {busy.first_ms():.1f}, p95 {busy.first_ms(95):.1f} ms"
-            )
+            print(f"  at {options.streams} streams: median {busy.first_ms():.1f}, p95 {busy.first_ms(95):.1f} ms")
             print(f"  CPU per direct turn, ms: {by_process(busy.cpu_ms)}")
             authors = await roomy.authors(options.streams)
             panel = await load.measure(load.at_once(authors.with_specialists, options.streams // 2, 2, 6.5), watched)

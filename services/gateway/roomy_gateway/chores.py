@@ -26,6 +26,8 @@ async def doing_chores(db: Database) -> AsyncIterator[None]:
                 await store_tallies(db, recount=turn % _RECOUNT_EVERY == 0)
             except Unavailable:
                 log.warning("The hourly chores were skipped, because the database is not answering")
+            except Exception:
+                log.exception("The hourly chores failed")
             await asyncio.sleep(_EVERY_SECONDS)
 
     task = asyncio.create_task(repeat())
