@@ -64,7 +64,7 @@ class Reading(TypedDict):
 
 
 class Citation(TypedDict):
-    """A stretch of an answer: a `marker` such as "[12]", or the words of a `quotation` inside its quote marks."""
+    """A stretch of an answer: a `marker` such as "[3.12]", or the words of a `quotation` inside its quote marks."""
 
     kind: Literal["marker", "quotation"]
     answer_start: int

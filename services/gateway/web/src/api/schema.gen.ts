@@ -2377,7 +2377,7 @@ export interface components {
         };
         /**
          * Citation
-         * @description A stretch of an answer: a `marker` such as "[12]", or the words of a `quotation` inside its quote marks.
+         * @description A stretch of an answer: a `marker` such as "[3.12]", or the words of a `quotation` inside its quote marks.
          */
         Citation: {
             /**
