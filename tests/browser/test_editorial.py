@@ -142,6 +142,7 @@ async def test_a_chat_answer_is_carried_over_by_a_click(page, assistant, provide
     await button(page, "Use this answer").click()
     await page.get_by_role("menuitem", name="Propose it for a scene").click()
     await screenshots(page, "editorial-carry")
+    await expect(button(page, "See the proposal")).not_to_have_css("font-weight", "400")
     await button(page, "See the proposal").click()
     await expect(page.locator("ins")).to_have_text(answer)
 

@@ -3,6 +3,7 @@ import "@fontsource-variable/literata/opsz.css";
 import "@fontsource-variable/literata/opsz-italic.css";
 import "./styles/tokens.css";
 import "./styles/base.css";
+import "./ui/overlays.css";
 import "./ui/ui.css";
 import "./shell/shell.css";
 

@@ -1,7 +1,6 @@
 import { useMutation } from "@tanstack/react-query";
 import { FileDiff, FilePlus, PenLine } from "lucide-react";
 import { useState } from "react";
-import { createPortal } from "react-dom";
 import { useNavigate } from "react-router";
 import { api, unwrap } from "@/api/client";
 import { useNovel } from "@/api/novels";
@@ -36,14 +35,8 @@ export default function CarryAnswer({ messageId, text, selection }: Slots["chat.
           {t.asBrief}
         </MenuItem>
       </Menu>
-      {/* Outside the answer, whose styles would mute the dialog's buttons. */}
-      {createPortal(
-        <>
-          {use === "brief" && <StartDialog operation="draft" brief={shown} onClose={close} />}
-          {use === "proposal" && <PlaceDialog {...{ messageId, selected, shown }} onClose={close} />}
-        </>,
-        document.body,
-      )}
+      {use === "brief" && <StartDialog operation="draft" brief={shown} onClose={close} />}
+      {use === "proposal" && <PlaceDialog {...{ messageId, selected, shown }} onClose={close} />}
     </>
   );
 }
