@@ -116,6 +116,18 @@ async def test_a_generic_title_is_replaced_and_an_unanswered_question_can_be_fol
     assert [role for role, _ in await chat.said()] == ["user", "user", "assistant"]
 
 
+async def test_a_proposal_does_not_undo_an_edit_made_in_the_archive(author):
+    records = content(VERSION_1)
+    span = records["novels/1/versions.jsonl"][1]["paragraphs"][0]["spans"][0]
+    span["text"] = span["text"].replace("at dusk", "at dawn")
+    world = await arrived(author, packed(records))
+    accept = f"/editorial/results/{records['novels/1/editorial_results.jsonl'][0]['id']}/accept"
+    assert (await world.call("POST", accept, 409))["code"] == "scene_changed"
+    (scene_id,) = (await world.call("POST", accept, 200, only_fitting=True))["scene_ids"]
+    (span,) = (await world.read(f"/scenes/{scene_id}"))["paragraphs"][0]["spans"]
+    assert span["text"] == "Marco came down at dawn. He was Anna’s brother, and he feared the river."
+
+
 async def test_a_fault_anywhere_leaves_nothing_behind(author, db):
     before = await rows_of(db, author.workspace_id)
     records = content(VERSION_1)

@@ -19,7 +19,7 @@ _PARTS = (
         editorial_parts,
         *_parts["id", "scene_id", "version_id", "segments"],
         scenes.c.version_id.label("official_id"),
-        sa.case((scenes.c.version_id != _parts.version_id, RAW_PARAGRAPHS)).label("edited"),
+        sa.case((scenes.c.version_id.is_distinct_from(_parts.version_id), RAW_PARAGRAPHS)).label("edited"),
     )
     .outerjoin(scenes, (scenes.c.workspace_id == _parts.workspace_id) & (scenes.c.id == _parts.scene_id))
     .outerjoin(scene_versions, OFFICIAL)

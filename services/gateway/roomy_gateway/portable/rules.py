@@ -38,7 +38,8 @@ class NovelRules:
         self._revision = self._words = 0
         self._scenes: dict[str, Row] = {}
         self._chapter_scenes: defaultdict[str, list[Row]] = defaultdict(list)
-        self._officials: set[str] = set()
+        # The hash of each official version's text.
+        self._officials: dict[str, int] = {}
         self._conversations: dict[str, Row] = {}
         self._counts: Counter[str] = Counter()
         self._first_questions: dict[str, tuple[int, str]] = {}
@@ -97,7 +98,7 @@ class NovelRules:
         text = _counted(row)
         if self._scenes[row["scene_id"]]["version_id"] != row["id"]:
             return None
-        self._officials.add(row["id"])
+        self._officials[row["id"]] = hash(text)
         self._words += row["words"]
         check_words(self._words)
         return {"scene": row["scene_id"], "text": text, "words": row["words"], "characters": count_characters(text)}
@@ -143,6 +144,10 @@ class NovelRules:
     def editorial_parts(self, row: Row) -> None:
         self._place("part", row["result_id"], row["position"])
         self._changes[row["result_id"]] -= count_changes(row["segments"])
+        # If the scene was edited in the archive, accepting this as if it were current would undo the edit.
+        made_from = hash("".join(plain_text(segment["old"]) for segment in row["segments"]))
+        if row["segments"] and self._officials.get(row["version_id"], made_from) != made_from:
+            row["version_id"] = None
 
     def reviews(self, row: Row) -> None:
         self._reviews[row["id"]] = len(row["report"]["chapters"])
