@@ -13,6 +13,7 @@ import asyncio
 import gc
 import secrets
 import tempfile
+from collections import deque
 from contextlib import AsyncExitStack
 from functools import partial
 from pathlib import Path
@@ -73,7 +74,7 @@ async def main(options):
         stack.push_async_callback(db.close)
         await migrate(db)
         provider = await stack.enter_async_context(ScriptedProvider())
-        provider.script = api.Script()
+        provider.script, provider.requests = api.Script(), deque(maxlen=0)
         routes = routes_file(folder, provider.url)
         roomy = together(db, LocalBus(), routes=routes, credits=True, runs_per_minute=6000)
         url, clock = await stack.enter_async_context(roomy), Clock(db, server, verbose=options.verbose)
