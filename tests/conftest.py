@@ -1,4 +1,5 @@
 import os
+import signal
 from contextlib import AsyncExitStack
 from pathlib import Path
 
@@ -17,6 +18,9 @@ settings.register_profile(
     "roomy", derandomize=True, deadline=None, database=None, max_examples=60, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("roomy")
+
+# Started as a background job, the suite would pass on an ignored Ctrl-C to the commands that it tests.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 # A developer's own keys and settings must not reach the services under test.
 for name in list(os.environ):

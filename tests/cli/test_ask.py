@@ -41,7 +41,7 @@ async def test_import_and_novels_print_ids_and_name_a_bad_file(commands, novel, 
     assert "Imported “Perché”: 2 chapters" in imported.err
     listed = (await commands.run("novels")).out.splitlines()
     assert [line.split()[0] for line in listed] == [imported.out.strip(), novel["id"]]
-    assert "not_text" in one_error(await commands.run("import", "photo.txt"))
+    assert "it is a picture" in one_error(await commands.run("import", "photo.txt"))
     assert "absent.txt: No such file" in one_error(await commands.run("import", "absent.txt"))
 
 

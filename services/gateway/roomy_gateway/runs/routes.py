@@ -25,6 +25,8 @@ WORDS_LEFT: dict[str, Callable[[Principal, Tx, str, Mapping[str, Any]], Awaitabl
 }
 """For the kinds that carry on where they stopped, so that a retry does not pay for the same text twice."""
 
+# As a subquery, so that SQLite starts from the index of open runs.
+_IN_PROGRESS = runs.c.id.in_(select(runs, runs.c.id).where(OPEN).correlate(None))
 _SUMMARY = (*DESCRIBED, runs.c.created_at, runs.c.ended_at)
 
 
@@ -56,7 +58,7 @@ async def list_runs(
 ) -> Page[RunSummary]:
     """Latest first."""
     query = select(runs, *_SUMMARY).filter_by(novel_id=novel_id).order_by(runs.c.id.desc()).limit(limit + 1)
-    for wanted, condition in ((kind, runs.c.kind == kind), (in_progress, OPEN), (cursor, runs.c.id < cursor)):
+    for wanted, condition in ((kind, runs.c.kind == kind), (in_progress, _IN_PROGRESS), (cursor, runs.c.id < cursor)):
         query = query.where(condition) if wanted else query
     async with caller.read() as tx:
         await tx.get(novels, novel_id, novels.c.id)
