@@ -85,7 +85,8 @@ def _shows_before(desk: Desk) -> bool:
 
 
 def _instruction(desk: Desk, *, marked: bool, continues: bool) -> str:
-    lines = [desk.say(desk.operation), desk.wish(), desk.quotes()]
+    # A small model takes an example of dialogue as a request to add some. Its quotation marks are mended in code.
+    lines = [desk.say(desk.operation), desk.wish(), "" if desk.limits.small_model else desk.quotes()]
     lines += [desk.say("markup") * marked, desk.say("before") * continues, desk.say("only_text")]
     return "\n".join(filter(None, lines))
 
