@@ -7,6 +7,7 @@ from roomy_core.editorial import markup
 from roomy_core.editorial.results import Part
 from roomy_core.editorial.tokens import Token, text_of, trimmed
 from roomy_core.errors import CallFailed
+from roomy_core.jobs import SharedContext
 from roomy_core.prose import count_words
 from roomy_core.text import estimate_tokens
 from roomy_orchestrator.context.markup import joined, section
@@ -95,7 +96,11 @@ async def _ask(desk: Desk, piece: Sequence[Token], before: str) -> str:
     before = before.strip() if _shows_before(desk) else ""
     text = markup.write(piece)
     material = joined([section("before", before), f"<text>\n{text}\n</text>"])
-    context = await desk.context(joined([text_of(piece), desk.run.input["instruction"]]), material)
+    if desk.limits.small_model:
+        # It would copy the World's profiles into the prose.
+        context = SharedContext.of([desk.system()], material)
+    else:
+        context = await desk.context(joined([text_of(piece), desk.run.input["instruction"]]), material)
     instruction = _instruction(desk, marked=any(token.look or token.note for token in piece), continues=bool(before))
     return strip_chatter(await desk.ask(context, instruction, show=True), text)
 
