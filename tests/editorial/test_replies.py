@@ -87,6 +87,7 @@ def test_prose_that_looks_like_markup_stays_as_typed(text):
         "<think>\n</think>\n```\n<text>\nIt rained.\n</text>\n```",
         '"It rained."\n\nChanges made:\n- none',
         "# Chapter 2\n\nIt rained.",
+        "<chapter>\n\nIt rained.",
     ],
 )
 def test_chatter_is_stripped(reply):

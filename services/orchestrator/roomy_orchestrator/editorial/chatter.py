@@ -2,7 +2,7 @@
 
 import re
 
-_WRAPPER = re.compile(r"<think>.*?</think>|</?(?:text|testo)>|^```\w*$", re.DOTALL | re.MULTILINE)
+_WRAPPER = re.compile(r"<think>.*?</think>|</?(?:text|testo|chapter|capitolo)>|^```\w*$", re.DOTALL | re.MULTILINE)
 _ABOUT_THE_TEXT = (
     r"\b(?:text|version|passage|summary|analysis|rewrit\w+|revis\w+|correct\w+|shorten\w+|draft|chapter|part|scene"
     r"|testo|versione|brano|riassunto|analisi|riscri\w+|corrett\w+|accorciat\w+|bozza|capitolo|parte|scena)\b"
