@@ -75,11 +75,10 @@ $(BIN)/uv:
 	$(INSTALL) --editable '.[trial]' --group dev
 	@touch $@
 
-# `npm ci` empties node_modules first, which must not happen to one that is linked from another checkout.
 $(MODULES): $(WEB)/package-lock.json
 	@node -e 'process.exit(+(parseInt(process.versions.node) < 20))' 2>/dev/null \
 		|| { echo "Roomy's browser app is built with Node.js 20 or later. Install it." >&2; exit 1; }
-	[ -L $(WEB)/node_modules ] || $(NPM) ci --include=dev --no-audit --no-fund --loglevel=error
+	$(NPM) ci --include=dev --no-audit --no-fund --loglevel=error
 
 $(APP): $(MODULES) $(shell find $(WEB)/src $(WEB)/public) $(wildcard $(WEB)/*.html $(WEB)/*.js $(WEB)/*.json)
 	$(NPM) run --silent build -- --logLevel warn
