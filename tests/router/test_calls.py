@@ -288,3 +288,13 @@ async def test_answers_go_on_while_the_database_is_down_and_records_follow(route
         return len(await router.records()) == 2
 
     await eventually(both_stored)
+
+
+async def test_a_kept_connection_that_the_server_has_closed_costs_no_call(start, primary):
+    router = await start(primary.routes())
+    await router.ask()
+    primary.script = lambda _: (len(primary.requests) == 2 and primary.hang_up()) or PROSE
+    call = router.ask()
+    await call
+    assert (call.result.text, len(primary.requests)) == (PROSE, 3)
+    assert await outcomes(router) == [("lab", "completed", None)] * 2

@@ -19,11 +19,14 @@ class ScriptedProvider:
 
     def reset(self):
         """Also drops replies that an earlier test left waiting."""
-        for connection in self._open:
-            connection.abort()
+        self.hang_up()
         self._open = set()
         self.script, self.requests, self.peak = default_script, [], 0
         self.models = ["scripted"]
+
+    def hang_up(self):
+        for connection in self._open:
+            connection.abort()
 
     async def __aenter__(self):
         app = web.Application(client_max_size=64 << 20)

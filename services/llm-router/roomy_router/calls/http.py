@@ -16,6 +16,7 @@ from roomy_router.wire import WIRES
 from roomy_router.wire.failures import Failure, from_response
 
 _LOST = (httpx.TransportError, aiohttp.ClientError, aiohttp.http.HttpProcessingError, OSError)
+_HUNG_UP = (aiohttp.ServerDisconnectedError, aiohttp.ClientOSError, ConnectionResetError)
 _LARGEST_ERROR = 64 << 10
 
 
@@ -64,8 +65,7 @@ class Http:
         request.read()
         request.extensions["timeout"] = {"connect": 5}
         try:
-            # A client would add only cookies and redirects, and a key must not follow a redirect.
-            response = await self._transport(provider.base_url).handle_async_request(request)
+            response = await _send(self._transport(provider.base_url), request)
         except _LOST as error:
             untrusted = isinstance(error.__cause__, aiohttp.ClientConnectorCertificateError)
             raise Failure("untrusted_certificate" if untrusted else "provider_unreachable") from None
@@ -93,6 +93,18 @@ class Http:
     async def close(self) -> None:
         for transport in self._transports.values():
             await transport.aclose()
+
+
+async def _send(transport: AiohttpTransport, request: httpx.Request) -> httpx.Response:
+    """Without a client, which would add only cookies and redirects, and a key must not follow a redirect."""
+    try:
+        return await transport.handle_async_request(request)
+    except _LOST as error:
+        # llama.cpp closes a kept connection just after its reply, so the very next call can find it dead.
+        cause = (error.__cause__ if isinstance(error, httpx.TransportError) else None) or error
+        if not isinstance(cause, _HUNG_UP) or isinstance(cause, aiohttp.ClientConnectorError):
+            raise
+    return await transport.handle_async_request(request)
 
 
 @lru_cache(maxsize=256)
