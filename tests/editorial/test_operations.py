@@ -51,7 +51,10 @@ async def test_each_operation_uses_its_scope_and_is_told_the_notes_and_the_world
         await small.run(operation, selection={"start": 0, "end": 100}, instruction="Mind Anna.", words=200)
         request = provider.requests[-1]
         assert request.body["model"] == scope
-        assert all(each in request.prompt for each in ("No adverbs.", "Is left-handed.", "Mind Anna."))
+        assert all(each in request.prompt for each in ("No adverbs.", "Mind Anna."))
+        # A small model would copy the World into a revision.
+        revises = operation in ("proofread", "shorten", "rewrite", "new_version")
+        assert ("Is left-handed." in request.prompt) != revises
         assert "bees" not in request.prompt
     assert len(provider.requests) == len(SCOPES)
 
