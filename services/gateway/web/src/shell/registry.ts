@@ -19,11 +19,3 @@ export function componentOf<Props>(load: Lazy<Props>): ComponentType<Props> {
   if (!components.has(load)) components.set(load, lazy(load));
   return components.get(load) as ComponentType<Props>;
 }
-
-/** A component that has arrived before its first render does not suspend, which React would hold for 300 ms. */
-export function preload(load: Lazy) {
-  load().then(
-    (module) => components.has(load) || components.set(load, module.default),
-    () => undefined, // Rendering it tries again, and shows the failure.
-  );
-}

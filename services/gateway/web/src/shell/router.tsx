@@ -1,20 +1,14 @@
-import { createElement } from "react";
 import { createBrowserRouter, Navigate, type RouteObject } from "react-router";
-import type { Feature, Lazy, Route } from "./feature";
+import type { Feature, Route } from "./feature";
 import { Home, InNovel, NotFound, RouteFailure, SignedIn } from "./layouts";
-import { collect, componentOf, preload } from "./registry";
+import { collect, componentOf } from "./registry";
 import { Settings } from "./Settings";
 
 const routes = (pick: (feature: Feature) => Route[] | undefined): RouteObject[] =>
-  collect(pick).map(({ path, page }) => ({
-    path,
-    handle: page,
-    Component: () => createElement(componentOf(page)),
-    ErrorBoundary: RouteFailure,
-  }));
+  collect(pick).map(({ path, page }) => ({ path, Component: componentOf(page), ErrorBoundary: RouteFailure }));
 
-export function createRouter() {
-  const router = createBrowserRouter([
+export const createRouter = () =>
+  createBrowserRouter([
     ...routes((feature) => feature.publicRoutes),
     {
       Component: SignedIn,
@@ -35,7 +29,3 @@ export function createRouter() {
       ],
     },
   ]);
-  // The first page's code loads beside the session and the novel, not after them.
-  for (const { route } of router.state.matches) if (route.handle) preload(route.handle as Lazy);
-  return router;
-}
