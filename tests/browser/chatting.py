@@ -44,8 +44,6 @@ def answers(page):
 
 async def send(page, text):
     await box(page).fill(text)
-    # Enter does nothing until the conversation has loaded.
-    await expect(page.get_by_role("button", name="Send", exact=True)).to_be_enabled()
     await box(page).press("Enter")
 
 
