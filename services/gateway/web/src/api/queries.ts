@@ -29,4 +29,9 @@ export const queryClient = new QueryClient({
 });
 
 /** Refetches every query whose key starts with these parts. */
-export const refresh = (...queryKey: unknown[]) => queryClient.invalidateQueries({ queryKey });
+export async function refresh(...queryKey: unknown[]) {
+  const filters = { queryKey };
+  // Invalidating does not restart a first fetch that is under way, and its reply may be from before the change.
+  await queryClient.cancelQueries(filters);
+  await queryClient.invalidateQueries(filters);
+}
