@@ -40,6 +40,8 @@ export default defineConfig({
     reportCompressedSize: false,
     chunkSizeWarningLimit: 700,
     rollupOptions: {
+      // Otherwise each icon or hook that two pages share is a request of its own.
+      output: { manualChunks: (id) => (/node_modules\/(lucide-react|@tanstack)\//.test(id) ? "shared" : undefined) },
       onwarn: (warning, warn) => warning.code === "MODULE_LEVEL_DIRECTIVE" || warn(warning),
     },
   },

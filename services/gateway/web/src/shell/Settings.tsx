@@ -1,10 +1,10 @@
-import { createElement, Suspense } from "react";
 import { Navigate, NavLink, useParams } from "react-router";
 import { useSession } from "@/api/session";
 import { common } from "@/i18n";
 import { Loading, Page } from "@/ui";
+import { Deferred } from "./Deferred";
 import { links } from "./links";
-import { collect, componentOf, offered } from "./registry";
+import { collect, offered } from "./registry";
 
 export const useSettingsSections = () =>
   offered(
@@ -29,9 +29,7 @@ export function Settings() {
           ))}
         </nav>
         <div className="stack loose">
-          <Suspense key={current.id} fallback={<Loading />}>
-            {createElement(componentOf(current.page))}
-          </Suspense>
+          <Deferred load={current.page} props={{}} meanwhile={<Loading />} />
         </div>
       </div>
     </Page>

@@ -1,6 +1,6 @@
 import { useQuery } from "@tanstack/react-query";
 import { BookX, CircleAlert } from "lucide-react";
-import { Suspense, useEffect } from "react";
+import { useEffect } from "react";
 import { Link, Navigate, Outlet, useLocation, useParams, useRouteError } from "react-router";
 import { NovelContext, novelQuery } from "@/api/novels";
 import { errorText, hasCode } from "@/api/problems";
@@ -70,9 +70,7 @@ export function SignedIn() {
         <Slot name="shell.banner" />
       </div>
       <main id="main" tabIndex={-1}>
-        <Suspense fallback={<Loading />}>
-          <Outlet />
-        </Suspense>
+        <Outlet />
       </main>
     </div>
   );
