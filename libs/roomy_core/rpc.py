@@ -1,6 +1,8 @@
 """gRPC between the services: the service token, matching keep-alives, and errors that keep their code."""
 
 import hmac
+import json
+import zlib
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from typing import Any
@@ -33,6 +35,15 @@ _CLIENT = [
     ("grpc.max_reconnect_backoff_ms", 1_000),
     ("grpc.dns_min_time_between_resolutions_ms", 1_000),
 ]
+_KEY = "roomy-key"
+_BY_KEY = [
+    (
+        "grpc.service_config",
+        json.dumps({"loadBalancingConfig": [{"ring_hash_experimental": {"requestHashHeader": _KEY}}]}),
+    ),
+    # This is the time allowed for connecting. A call waits that long for its own replica before it goes to the next.
+    ("grpc.min_reconnect_backoff_ms", 2_000),
+]
 _SERVER = [
     ("grpc.so_reuseport", 0),
     ("grpc.http2.min_ping_interval_without_data_ms", 1_000),
@@ -53,15 +64,19 @@ _ERROR = {status: kind for kind, status in _STATUS.items()}
 
 
 class Peer:
-    """A channel to another service. Every call needs `metadata()` and a timeout."""
+    """A channel to another service. Every call needs `metadata()` and a timeout.
 
-    def __init__(self, name: str, address: str, settings: ServiceSettings) -> None:
+    Calls go to the replicas in turn, or `by_key`: then every client sends a key to the same replica while that is up.
+    """
+
+    def __init__(self, name: str, address: str, settings: ServiceSettings, *, by_key: bool = False) -> None:
         self.name = name
-        self.channel = aio.insecure_channel(address, _BOTH_ENDS + _CLIENT)
+        self.channel = aio.insecure_channel(address, _BOTH_ENDS + _CLIENT + (_BY_KEY if by_key else []))
         self._token = ("authorization", _bearer(settings))
 
-    def metadata(self) -> tuple[tuple[str, str], ...]:
-        return (self._token, ("traceparent", traceparent()))
+    def metadata(self, key: str = "") -> tuple[tuple[str, str], ...]:
+        common = (self._token, ("traceparent", traceparent()))
+        return (*common, (_KEY, str(zlib.crc32(key.encode())))) if key else common
 
     @contextmanager
     def errors(self) -> Iterator[None]:

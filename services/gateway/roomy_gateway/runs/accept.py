@@ -138,7 +138,7 @@ async def admitting(
             await _refuse_repeat(tx, values)
         admission = Admission(caller, tx, workspace, found, values)
         yield admission
-    await orchestrators.nudge(caller.workspace_id, admission.run_id)
+    await orchestrators.nudge(caller.workspace_id, novel_id, admission.run_id)
 
 
 async def spend_turn(caller: Principal) -> Row:

@@ -21,14 +21,16 @@ _MOST_IDLE_CHANNELS = 64
 
 
 class Orchestrators:
-    """The gateway's channels to the orchestrators: `any` of them, or the one that owns a run."""
+    """The gateway's channels to the orchestrators: the one that keeps a novel's index, or the one that owns a run."""
 
     def __init__(self, settings: GatewaySettings) -> None:
-        self.any = Peer("orchestrator", settings.orchestrator_address, settings)
+        self.by_novel = Peer("orchestrator", settings.orchestrator_address, settings, by_key=True)
+        self._any = Peer("orchestrator", settings.orchestrator_address, settings)
         self.turnstile = Turnstile()
         self.closed = asyncio.Event()
         self._settings = settings
-        self._any = OrchestratorStub(self.any.channel)
+        # If the novel's own replica is full or silent, another takes the run and indexes the book too.
+        self._tries = [(peer, OrchestratorStub(peer.channel)) for peer in (self.by_novel, self._any, self._any)]
         self._owners: dict[str, tuple[Peer, OrchestratorAsyncStub]] = {}
         self._users: Counter[str] = Counter()
         self._behind_until = 0.0
@@ -38,12 +40,12 @@ class Orchestrators:
         """A recent run found no orchestrator to take it, so the queue may be growing."""
         return time.monotonic() < self._behind_until
 
-    async def nudge(self, workspace_id: str, run_id: str) -> None:
+    async def nudge(self, workspace_id: str, novel_id: str, run_id: str) -> None:
         """If this fails, an orchestrator's sweep finds the run."""
         run = RunRef(workspace_id=workspace_id, run_id=run_id)
-        for _ in range(2):  # the second try goes to the next replica
-            with suppress(Unavailable), self.any.errors():
-                await self._any.Nudge(run, metadata=self.any.metadata(), timeout=_CALL_SECONDS)
+        for peer, stub in self._tries:
+            with suppress(Unavailable), peer.errors():
+                await stub.Nudge(run, metadata=peer.metadata(novel_id), timeout=_CALL_SECONDS)
                 return
         self._behind_until = time.monotonic() + _BEHIND_SECONDS
 
@@ -74,5 +76,5 @@ class Orchestrators:
 
     async def close(self) -> None:
         self.end_streams()
-        for peer in (self.any, *(peer for peer, _ in self._owners.values())):
+        for peer in (self.by_novel, self._any, *(peer for peer, _ in self._owners.values())):
             await peer.close()

@@ -30,10 +30,10 @@ async def search_novel(
     as_of_chapter_id: Annotated[str, Query(max_length=100)] = "",
 ) -> Page[SearchHit]:
     """The passages that best answer `q`, ranked as Chat ranks them."""
-    peer = caller.gateway.orchestrators.any
+    peer = caller.gateway.orchestrators.by_novel
     request = FindRequest(
         workspace_id=caller.workspace_id, novel_id=novel_id, query=q, limit=limit, as_of_chapter_id=as_of_chapter_id
     )
     with peer.errors():
-        found = await SearchStub(peer.channel).Find(request, metadata=peer.metadata(), timeout=60)
+        found = await SearchStub(peer.channel).Find(request, metadata=peer.metadata(novel_id), timeout=60)
     return Page(items=[SearchHit.model_validate(passage) for passage in found.passages])

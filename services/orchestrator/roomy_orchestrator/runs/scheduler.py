@@ -22,6 +22,8 @@ from roomy_orchestrator.runs.run import Run, Services, Workflow
 log = logging.getLogger(__name__)
 
 _SWEEP_SECONDS = 0.5
+# A new run is left this long for the replica that keeps its book, which the gateway is about to nudge.
+_NUDGE_SECONDS = 0.25
 _HAND_BACK_SECONDS = 3
 
 OWNED = Gauge("roomy_runs_owned", "Runs that this orchestrator is working on")
@@ -125,7 +127,7 @@ class Scheduler:
         for row in due:
             if row.attempt == 0 and row.waited > self._services.settings.queue_seconds:
                 await self._expire(row)
-            elif row.kind in self._workflows and self._has_room():
+            elif (row.attempt or row.waited > _NUDGE_SECONDS) and row.kind in self._workflows and self._has_room():
                 await self.take(row.workspace_id, row.id, early=early)
 
     async def _expire(self, row: Row) -> None:
