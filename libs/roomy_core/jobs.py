@@ -33,7 +33,8 @@ class JobRequest(BaseModel):
     role: str
     prompt: str
     json_schema: dict[str, Any] | None = None
-    max_output_tokens: int = 0
+    second_try: bool = False
+    """Ask once more if the reply is cut off or malformed, which is often a matter of chance."""
     specialist: Specialist | None = None
     question: str = ""
 

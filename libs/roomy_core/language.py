@@ -17,3 +17,8 @@ def guess_language(text: str, hint: str) -> str:
     """`it` or `en`. `hint`, a language tag, decides only when the words do not."""
     leaning = sum((word in _ITALIAN) - (word in _ENGLISH) for word in _WORD.findall(text.lower()))
     return "it" if leaning > 0 or (leaning == 0 and hint.lower().startswith("it")) else "en"
+
+
+def prompt_language(novel_language: str) -> str:
+    """Prompts exist in these two."""
+    return "it" if novel_language == "it" else "en"

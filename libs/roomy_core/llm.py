@@ -27,8 +27,7 @@ from roomy_core.rpc import Peer
 from roomy_core.settings import ServiceSettings
 
 __all__ = [
-    "TEXT",
-    "Attempt",
+    "UNUSABLE_FORM",
     "Call",
     "GenerateFrame",
     "Limits",
@@ -37,8 +36,10 @@ __all__ = [
     "Result",
     "RouterClient",
     "panel_entry",
-    "record",
 ]
+
+UNUSABLE_FORM = ("unreadable_reply", "cut_off")
+"""The codes of a call whose model did reply, but broke the schema or never finished."""
 
 # The router enforces each target's own deadlines. This one only ends a call that it has forgotten.
 _LONGEST_CALL_SECONDS = 6 * 3600
@@ -68,22 +69,14 @@ class Origin:
     allowed_providers: Sequence[str] | None
 
 
-TEXT = {"type": "string"}
-
-
-def record(**properties: object) -> dict[str, Any]:
-    """An object's JSON schema in the form that every provider accepts: all keys required, in this order, no others."""
-    return {"type": "object", "properties": properties, "required": [*properties], "additionalProperties": False}
-
-
 class RouterClient:
     def __init__(self, settings: ServiceSettings) -> None:
         self._peer = Peer("router", settings.router_address, settings)
         self._stub = RouterStub(self._peer.channel)
         self._limits: TTLCache[str, Limits] = TTLCache(maxsize=16, ttl=2)
 
-    async def limits(self, scope: str, *, fresh: bool = False) -> Limits:
-        limits = None if fresh else self._limits.get(scope)
+    async def limits(self, scope: str) -> Limits:
+        limits = self._limits.get(scope)
         if limits is None:
             with self._peer.errors():
                 limits = self._limits[scope] = await self._stub.Describe(

@@ -1,9 +1,11 @@
 """Text rules that several services share."""
 
 import re
+import tomllib
 from functools import cache
 from importlib.resources import files
 from string import Template
+from typing import Any
 
 # PostgreSQL refuses NUL, and a lone surrogate has no UTF-8 form.
 UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
@@ -28,3 +30,8 @@ def resource(package: str, name: str) -> str:
 def prompt(package: str, name: str, /, **values: object) -> str:
     """The package's `prompts/NAME.md`, with each `$key` filled in."""
     return Template(resource(package, f"prompts/{name}.md")).substitute(values)
+
+
+@cache
+def toml_resource(package: str, name: str) -> dict[str, Any]:
+    return tomllib.loads(resource(package, name))

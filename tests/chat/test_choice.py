@@ -1,7 +1,7 @@
 import pytest
 
 from roomy_core.specialists import builtin
-from roomy_orchestrator.chat.choice import choose, requested
+from roomy_orchestrator.specialists.choice import choose, requested
 
 
 @pytest.mark.parametrize(
@@ -21,6 +21,7 @@ from roomy_orchestrator.chat.choice import choose, requested
         ("Why does she ask the doctor to leave?", ""),
         ("Don't ask the doctor. Non chiedere allo storico.", ""),
         ("Chi è il medico?", ""),
+        ("Senti, la storia regge? E senti, il medico è credibile?", ""),
         ("Ask yourself. Law is not the point.", ""),
     ],
 )

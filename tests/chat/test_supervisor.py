@@ -1,4 +1,6 @@
+import asyncio
 import json
+import re
 
 from tests.support.author import eventually, expect
 from tests.support.chat import consulting, direct, panel, specialist_of
@@ -41,7 +43,7 @@ async def test_only_unknown_specialists_leave_the_direct_answer(chat, provider):
 
 
 async def test_the_author_is_obeyed_whatever_the_model_decides(chat, provider):
-    for reply in (direct("No need for anyone."), "not JSON"):
+    for reply in (direct("No need for anyone."), "not JSON", Reply('{"direct_answer": "No need, no', finish="length")):
         provider.script = panel(reply)
         events = await chat.ask("Sopravvive? Chiedi al medico.", specialists=["history"])
         assert "No need" not in json.dumps(events)
@@ -79,6 +81,44 @@ async def test_a_prompt_that_overflows_is_shrunk_and_sent_again(author, provider
     provider.script = lambda request: overflow if len(request.prompt) > 30_000 else direct("Ci sta.")
     assert (await chat.ask("Chi è Vittoria?")).text == "Ci sta."
     assert len(provider.requests[0].prompt) > 30_000
+
+
+async def test_a_context_that_overflows_in_mid_answer_joins_no_second_reply_to_it(author, chat, provider):
+    gate = asyncio.Event()
+
+    async def stream():
+        yield b'data: {"choices": [{"delta": {"content": "{\\"specialists\\": [], \\"direct_answer\\": \\"Uno"}}]}\n\n'
+        await gate.wait()
+        yield b'data: {"error": {"type": "exceed_context_size_error"}}\n\n'
+
+    provider.script = lambda _: Reply(raw=stream())
+    run_id = await chat.send("Chi è Vittoria?")
+    seen = await author.watch(run_id, until=lambda events: events.text)
+    gate.set()
+    events = await author.watch(run_id, seen)
+    assert (events.outcome, events.text, len(provider.requests)) == ("context_overflow", "Uno", 1)
+
+
+async def test_opinions_that_overflow_the_synthesis_are_shortened(chat, provider):
+    overflow = Reply("This model's maximum context length is 8000 tokens", 400)
+    opinion = "It holds, for several reasons. " * 200
+    turn = panel(consulting("law"), lambda _: opinion)
+    provider.script = lambda request: overflow if len(request.last) > len(opinion) else turn(request)
+    assert (await chat.ask("È legale?")).text == "The synthesis."
+    assert "It holds" in provider.requests[-1].last
+    assert (await chat.messages())[-1]["contributions"][0]["text"] == opinion
+
+
+async def test_what_an_opinion_invents_is_marked_for_the_author_and_for_the_synthesis(author, novel, provider):
+    marked = {
+        "law": "Dice «saliva i centoventi gradini» [1.1] e <<il faro era spento>> [non è nel manoscritto].",
+        "history": 'The text says "Pioveva da tre giorni" [not in the manuscript], and that is the point.',
+    }
+    provider.script = panel(consulting(*marked), lambda name: re.sub(r" \[no.*?]", "", marked[name]))
+    first_reader = await author.new_chat(novel, as_of_chapter_id=novel["chapters"][0]["id"])
+    await first_reader.ask("È legale?")
+    assert {each["specialist"]: each["text"] for each in (await first_reader.messages())[-1]["contributions"]} == marked
+    assert all(text in provider.requests[-1].last for text in marked.values())
 
 
 async def test_a_cut_off_answer_is_not_saved(chat, provider):

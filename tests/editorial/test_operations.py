@@ -8,14 +8,11 @@ from tests.editorial.assistant import Assistant, corrected, proofreader, sent
 from tests.support.author import Author, expect
 from tests.support.provider.script import Reply
 
-SCOPES = {
-    "analyse": "structure",
-    "summarise": "structure",
-    "proofread": "proofreading",
-    "shorten": "rewriting",
-    "rewrite": "rewriting",
-    "new_version": "rewriting",
-    "draft": "chapter",
+OPERATIONS_BY_SCOPE = {
+    "proofreading": ["proofread"],
+    "rewriting": ["shorten", "rewrite", "new_version"],
+    "structure": ["analyse", "summarise"],
+    "chapter": ["draft"],
 }
 LONG = "# One\n\n" + "\n\n".join(
     f"On day {n} Anna saw teh *grey* ferry. " + "It came and it went. " * 8 for n in range(50)
@@ -27,7 +24,7 @@ async def small_installation(new_database, provider_server, tmp_path_factory):
     """A model of the trial model's size, with a name for each scope."""
     routes = tmp_path_factory.mktemp("small") / "routes.toml"
     table = provider_server.routes(context_window=4000).replace("context_window", "small_model = true\ncontext_window")
-    routes.write_text(table + "".join(f'[scopes.{each}]\nprimary = "lab/{each}"\n' for each in {*SCOPES.values()}))
+    routes.write_text(table + "".join(f'[scopes.{each}]\nprimary = "lab/{each}"\n' for each in OPERATIONS_BY_SCOPE))
     db = await new_database("sqlite")
     async with together(db, LocalBus(), runs_per_minute=0, routes=routes) as url:
         yield url, db
@@ -46,17 +43,17 @@ async def small(small_installation, provider):
     assert all(estimate_tokens(request.prompt) <= 2000 for request in provider.requests)
 
 
-async def test_each_operation_uses_its_scope_and_is_told_the_notes_and_the_world(small, provider):
-    for operation, scope in SCOPES.items():
+@pytest.mark.parametrize("scope", OPERATIONS_BY_SCOPE)
+async def test_each_operation_uses_its_scope_and_is_told_the_notes_and_the_world(small, provider, scope):
+    for operation in OPERATIONS_BY_SCOPE[scope]:
         await small.run(operation, selection={"start": 0, "end": 100}, instruction="Mind Anna.", words=200)
-        request = provider.requests[-1]
+    assert len(provider.requests) == len(OPERATIONS_BY_SCOPE[scope])
+    for request in provider.requests:
         assert request.body["model"] == scope
         assert all(each in request.prompt for each in ("No adverbs.", "Mind Anna."))
         # A small model would copy the World into a revision.
-        revises = operation in ("proofread", "shorten", "rewrite", "new_version")
-        assert ("Is left-handed." in request.prompt) != revises
+        assert ("Is left-handed." in request.prompt) == (scope in ("structure", "chapter"))
         assert "bees" not in request.prompt
-    assert len(provider.requests) == len(SCOPES)
 
 
 async def test_a_long_text_is_done_in_pieces_and_a_cut_off_one_again_in_smaller(small, provider):
@@ -141,7 +138,7 @@ async def test_chapter_analysis_has_a_supervisor_that_only_selects(assistant, pr
         if "Task for law" in request.last:
             return Reply("No.", status=400)
         return (
-            "Ferries ran daily."
+            'Ferries ran daily, so "the ferry never came" is odd.'
             if "Your task" in request.last
             else 'It says "The ferry was late" and "the moon was green".'
         )
@@ -155,7 +152,8 @@ async def test_chapter_analysis_has_a_supervisor_that_only_selects(assistant, pr
         ("history", "completed"),
         ("medicine", "completed"),
     ]
-    assert "Ferries ran daily." in last.last
+    assert result["contributions"][1]["text"] in last.last
+    assert 'never came" [not in the manuscript] is odd' in last.last
     assert "did not arrive" in last.last
     assert [each["verified"] for each in result["citations"]] == [True, False]
 

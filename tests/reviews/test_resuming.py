@@ -143,6 +143,18 @@ async def test_a_reply_cut_off_is_asked_for_again_in_halves_and_a_failed_part_is
     assert (review["status"], review["report"]["missing"]) == ("incomplete", ["continuity"])
 
 
+async def test_a_comparison_or_a_letter_that_is_cut_off_once_is_asked_for_again(open_novel, provider, editor):
+    def script(request):
+        first = sum(each.last == request.last for each in provider.requests) == 1
+        return cut_off() if first and request.schema_name != "review_reading" else editor(request)
+
+    provider.script = script
+    review = await (await open_novel(book([[GREEN], [BROWN]]), window=4096, small=True)).review()
+    assert (review["status"], quoted(review)[0]) == ("completed", ("contradiction", GREEN, BROWN))
+    schema = next(request.schema for request in provider.requests if request.schema_name == "review_continuity")
+    assert schema["properties"]["contradictions"]["maxItems"] == 4
+
+
 async def test_a_book_far_larger_than_the_window_is_read_and_compared(open_novel, provider, editor):
     chapters = [[" ".join(f"Anna tied knot {n}-{k} and Marco untied it." for k in range(90))] for n in range(24)]
     chapters[0].append(GREEN)

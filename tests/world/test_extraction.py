@@ -142,6 +142,15 @@ async def test_a_failed_passage_is_reported_and_left_for_the_next_run(world, pro
     assert (await world.extract())["passages"] == 1
 
 
+async def test_a_stretch_that_the_model_refuses_does_not_keep_the_rest_from_being_read(author, provider):
+    chapters = [*(f"Blood was spilt on day {n}." for n in range(40)), "Anna Rossi had green eyes."]
+    world = await World.of(author, "\n\n".join(f"Chapter {n}\n\n{text}" for n, text in enumerate(chapters, 1)))
+    provider.script = reader({"Blood": Reply(finish="content_filter"), **READINGS})
+    result = await world.extract()
+    assert (result["passages"], result["failed_passages"]) == (1, 40)
+    assert "Anna Rossi" in await world.names()
+
+
 async def test_a_scene_edited_while_it_is_read_gets_nothing_from_the_old_text(world, provider):
     gate, read = asyncio.Event(), reader(READINGS)
     provider.script = lambda request: Reply(json.dumps(read(request)), hold_at=0, gate=gate)

@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from roomy_core.text import estimate_tokens
-from roomy_orchestrator.extraction.asking import cut
 from roomy_orchestrator.extraction.findings import Name, read_findings
 from roomy_orchestrator.extraction.register import Known, Register
+from roomy_orchestrator.whole_book.tasks import cut
 from tests.support.world import reading
 
 

@@ -6,6 +6,7 @@ import orjson
 from opentelemetry.context import Context
 
 from roomy_core.errors import CallFailed
+from roomy_core.json_schema import record
 from roomy_core.proto.router_admin_pb2 import TestResult
 from roomy_router.calls import samples
 from roomy_router.calls.models import Models
@@ -15,12 +16,7 @@ from roomy_router.routes.providers import Target
 from roomy_router.routes.table import TRANSCRIPTION, Choice
 
 # Chat depends on structured output, so a model that lacks it should fail here.
-_SCHEMA = {
-    "type": "object",
-    "properties": {"ready": {"type": "boolean"}},
-    "required": ["ready"],
-    "additionalProperties": False,
-}
+_SCHEMA = record(ready={"type": "boolean"})
 
 
 async def probe(models: Models, target: Target, scope: str, workspace_id: str, parent: Context) -> TestResult:

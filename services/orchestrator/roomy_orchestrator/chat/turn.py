@@ -1,7 +1,7 @@
 """What a chat turn reads from the database, and what it writes there."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from sqlalchemy import bindparam
@@ -9,15 +9,15 @@ from sqlalchemy import bindparam
 from roomy_core.db import Tx, select, update
 from roomy_core.errors import NotFound
 from roomy_core.ids import new_id
-from roomy_core.jobs import JobResult
 from roomy_core.llm import Result
-from roomy_core.specialists import Specialist, roster
+from roomy_core.specialists import Specialist
 from roomy_core.tables.chat import contributions, conversations, messages
 from roomy_core.tables.manuscript import novels
 from roomy_core.tables.schema import now
-from roomy_orchestrator.chat.choice import Consultation
 from roomy_orchestrator.context import Turn
 from roomy_orchestrator.runs import Run
+from roomy_orchestrator.specialists.choice import read_available
+from roomy_orchestrator.specialists.opinions import Opinion
 
 _MOST_HISTORY = 200
 
@@ -57,14 +57,14 @@ async def load_question(run: Run) -> Question:
         if setting is None:
             raise NotFound.of("conversation")
         latest = await tx.all(_UP_TO_THE_QUESTION, conversation=run.conversation_id, question=run.input["position"])
-        specialists = await roster(tx)
+        available = await read_available(tx)
     return Question(
         text=latest[0].text,
         history=[Turn(*row) for row in latest[:0:-1]],
         as_of_chapter_id=setting.as_of_chapter_id,
         revisions=(setting.revision, setting.world_revision),
         language=setting.language,
-        available={key: specialist for key, specialist in specialists.items() if specialist.enabled},
+        available=available,
     )
 
 
@@ -77,8 +77,7 @@ class Answer:
     reading: Any = None
     sources: Any = None
     citations: Any = None
-    consultations: Sequence[Consultation] = ()
-    opinions: dict[int, JobResult] = field(default_factory=dict)
+    opinions: Sequence[Opinion] = ()
     result: Result | None = None
 
     async def save(self, tx: Tx) -> dict[str, Any]:
@@ -108,17 +107,8 @@ class Answer:
             },
         )
         rows = (
-            {
-                "id": new_id(),
-                "message_id": run.message_id,
-                "position": position,
-                "specialist": consultation.id,
-                "name": consultation.name,
-                "task": consultation.task,
-                "status": self.opinions[position].status,
-                **self.opinions[position].model_dump(include={"text", "checks", *usage}),
-            }
-            for position, consultation in enumerate(self.consultations)
+            {"id": new_id(), "message_id": run.message_id, "position": position} | opinion.as_contribution()
+            for position, opinion in enumerate(self.opinions)
         )
         await tx.add(contributions, *rows)
         return {"message_id": run.message_id, "path": self.path}

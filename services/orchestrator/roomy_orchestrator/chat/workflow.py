@@ -1,23 +1,24 @@
 """A chat turn: one decision that may already be the answer, or specialists and a synthesis."""
 
-import asyncio
+from collections.abc import Sequence
 from typing import Any
 
 import orjson
 from pydantic import BaseModel
 
-from roomy_core import events
 from roomy_core.errors import CallFailed
-from roomy_core.jobs import JobRequest, JobResult, SharedContext, context_name
-from roomy_core.llm import Call, Limits
-from roomy_core.text import clean, estimate_tokens
+from roomy_core.jobs import SharedContext
+from roomy_core.json_schema import TEXT, record
+from roomy_core.llm import UNUSABLE_FORM, Call, Limits, Result
+from roomy_core.text import estimate_tokens
 from roomy_orchestrator.chat import instructions
-from roomy_orchestrator.chat.choice import Consultation, choose, requested
 from roomy_orchestrator.chat.turn import Answer, Question, load_question
 from roomy_orchestrator.context import Book, Inquiry, build_context, check_answer
-from roomy_orchestrator.runs import Run, Save, gather, plan
+from roomy_orchestrator.runs import Run, Save
+from roomy_orchestrator.specialists.choice import Consultation, choice_schema, choose, requested
+from roomy_orchestrator.specialists.consulting import consult, store_plan, stored_plan
+from roomy_orchestrator.specialists.opinions import Opinion, with_question
 
-_BATCH = "specialists"
 _TOKENS_PER_OPINION = 800
 # Token counts are estimates, so a provider may still find a prompt too long. Each time, the budget is halved.
 _SHRINKS = 2
@@ -40,40 +41,48 @@ async def chat(run: Run) -> Save:
 
     try:
         await _write_answer(run, question, book, answer)
-    except asyncio.CancelledError:
+    finally:
         # A stop keeps the text that was shown, so its quotations are checked too.
-        await _check_citations(question, book, answer)
-        raise
-    await _check_citations(question, book, answer)
+        answer.citations = await check_answer(
+            book, answer.sources, run.shown, question=question.text, as_of_chapter_id=question.as_of_chapter_id
+        )
     return answer.save
 
 
 async def _write_answer(run: Run, question: Question, book: Book, answer: Answer) -> None:
-    if stored := await run.recall(_BATCH):
-        decision, context = Decision(**stored), SharedContext(**await run.recall(context_name(_BATCH)))
+    if stored := await stored_plan(run):
+        decision, context = Decision(**stored[0]), stored[1]
         answer.reading, answer.sources = decision.reading, decision.sources
     else:
         with run.step("supervisor"):
             decision, context = await _supervise_within_window(run, question, book, answer)
-        if decision.consultations:
-            await _store_plan(run, question, decision, context)
+        if chosen := decision.consultations:
+            await store_plan(run, "chat", question.text, chosen, question.available, context, decision.model_dump())
     if run.shown:
         return
 
-    answer.path, answer.consultations, answer.result = "chat_synthesis", decision.consultations, None
-    opinions = await consult(run, decision.consultations) if decision.consultations else []
-    answer.opinions = dict(enumerate(opinions))
-    instruction = instructions.synthesis(decision.consultations, opinions, decision.room_for_opinions)
-    messages = context.messages(instructions.with_question(instruction, question.text))
+    answer.path, answer.result = "chat_synthesis", None
+    answer.opinions = await consult(run, decision.consultations, book, question.text, question.as_of_chapter_id)
     with run.step("synthesis"):
-        call = Call(scope="chat", name="chat_synthesis", role="editor", messages=messages, show=True)
-        answer.result = await run.generate(call)
+        answer.result = await _synthesise(run, question, context, answer.opinions, decision.room_for_opinions)
 
 
-async def _check_citations(question: Question, book: Book, answer: Answer) -> None:
-    answer.citations = await check_answer(
-        book, answer.sources, answer.run.shown, question=question.text, as_of_chapter_id=question.as_of_chapter_id
-    )
+async def _synthesise(
+    run: Run, question: Question, context: SharedContext, opinions: Sequence[Opinion], room: int
+) -> Result:
+    """The Supervisor's call has shown that the context fits, so it is the opinions that give way."""
+    shrinks_left = _SHRINKS if opinions else 0
+    while True:
+        instruction = instructions.editor(opinions, room)
+        messages = context.messages(with_question(instruction, question.text))
+        try:
+            return await run.generate(
+                Call(scope="chat", name="chat_synthesis", role="editor", messages=messages, show=True)
+            )
+        except CallFailed as error:
+            if not (shrinks_left and _can_shrink(run, error)):
+                raise
+        room, shrinks_left = estimate_tokens(instruction) // 2, shrinks_left - 1
 
 
 async def _supervise_within_window(
@@ -85,10 +94,15 @@ async def _supervise_within_window(
         try:
             return await _supervise(run, question, book, answer, limits, window)
         except CallFailed as error:
-            if error.code != "context_overflow":
+            if not _can_shrink(run, error):
                 raise
         window = min(window, run.services.settings.context_tokens) // 2
     return await _supervise(run, question, book, answer, limits, window)
+
+
+def _can_shrink(run: Run, error: CallFailed) -> bool:
+    # A server may run out of context in mid-reply, and two replies' text is never joined.
+    return error.code == "context_overflow" and not run.shown
 
 
 async def _supervise(
@@ -98,12 +112,12 @@ async def _supervise(
     settings, available = run.services.settings, question.available
     required = requested(question.text, run.input.get("specialists") or (), available)
     examples = instructions.examples(question.text, question.language) if limits.small_model else []
-    instruction = instructions.supervisor(available.values(), required, settings.max_specialists)
+    instruction = instructions.supervisor(available, required, settings.max_specialists)
 
     # The synthesis reuses this context, so it must leave room for the opinions too. None of this depends on the
     # question: if it did, the cached prefix would change from turn to turn.
     budget = min(window, settings.context_tokens)
-    for_supervisor = estimate_tokens(instructions.supervisor(available.values(), (), settings.max_specialists)) + 50
+    for_supervisor = estimate_tokens(instructions.supervisor(available, (), settings.max_specialists)) + 50
     for_opinions = min(window // 4, settings.max_specialists * _TOKENS_PER_OPINION)
     reserved = max(for_supervisor, for_opinions - (window - budget))
     built = await build_context(
@@ -121,13 +135,14 @@ async def _supervise(
     context = SharedContext.of(built.prefix, built.material)
     answer.reading, answer.sources = built.reading, built.sources
 
-    system, *rest = context.messages(instructions.with_question(instruction, question.text))
+    system, *rest = context.messages(with_question(instruction, question.text))
+    choice = choice_schema(available, settings.max_specialists, small_model=limits.small_model)
     call = Call(
         scope="chat",
         name="chat_supervisor",
         role="supervisor",
         messages=[system, *examples, *rest],
-        schema=instructions.supervisor_schema(list(available) if limits.small_model else ()),
+        schema=record(specialists=choice, direct_answer=TEXT),
         show=False if required else "direct_answer",
         unless="specialists",
     )
@@ -136,10 +151,10 @@ async def _supervise(
         answer.result = await run.generate(call)
         reply = orjson.loads(answer.result.text)
     except CallFailed as error:
-        if error.code != "unreadable_reply" or run.shown:
+        if error.code not in UNUSABLE_FORM or run.shown:
             raise
     consultations = choose(reply["specialists"], required, available, question.text, settings.max_specialists)
-    run.replace_text("" if consultations else clean(reply["direct_answer"]).strip())
+    run.replace_text("" if consultations else reply["direct_answer"].strip())
     decision = Decision(
         consultations=consultations,
         reading=built.reading,
@@ -147,31 +162,3 @@ async def _supervise(
         room_for_opinions=reserved + window - budget,
     )
     return decision, context
-
-
-async def _store_plan(run: Run, question: Question, decision: Decision, context: SharedContext) -> None:
-    requests = [
-        JobRequest(
-            scope="chat",
-            name="chat_specialist",
-            role=consultation.id,
-            prompt=consultation.task,
-            specialist=question.available[consultation.id],
-            question=question.text,
-        )
-        for consultation in decision.consultations
-    ]
-    async with run.write() as tx:
-        await run.remember(tx, _BATCH, decision.model_dump())
-        await plan(run, tx, _BATCH, requests, context)
-
-
-async def consult(run: Run, consultations: list[Consultation]) -> list[JobResult]:
-    def on_sent(position: int) -> None:
-        run.log.add(events.specialist_started(run.id, consultations[position].id, consultations[position].task))
-
-    def on_ended(position: int, result: JobResult) -> None:
-        run.log.add(events.specialist_ended(run.id, consultations[position].id, None if result.error else result.text))
-
-    with run.step("specialists"):
-        return await gather(run, _BATCH, "chat", on_sent=on_sent, on_ended=on_ended)

@@ -2,8 +2,18 @@
 
 from roomy_orchestrator.context.book import Book
 from roomy_orchestrator.context.build import build_context
-from roomy_orchestrator.context.citations import check_answer
+from roomy_orchestrator.context.citations import check_answer, mark_inventions
 from roomy_orchestrator.context.inquiry import Context, Inquiry, Sources, Turn
 from roomy_orchestrator.context.library import Library
 
-__all__ = ["Book", "Context", "Inquiry", "Library", "Sources", "Turn", "build_context", "check_answer"]
+__all__ = [
+    "Book",
+    "Context",
+    "Inquiry",
+    "Library",
+    "Sources",
+    "Turn",
+    "build_context",
+    "check_answer",
+    "mark_inventions",
+]

@@ -1,10 +1,8 @@
 """What every operation works with: the text, the notes that the model is given, and the room that it has."""
 
 import asyncio
-import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cache
 from string import Template
 from typing import Any
 
@@ -16,9 +14,10 @@ from roomy_core.editorial.results import Notice
 from roomy_core.editorial.tokens import Token, covering, text_of, tokenise, trimmed
 from roomy_core.errors import NotFound, TooLarge
 from roomy_core.jobs import SharedContext
+from roomy_core.language import prompt_language
 from roomy_core.llm import Call, Limits, Message
 from roomy_core.tables.manuscript import novels, scene_versions
-from roomy_core.text import clean, estimate_tokens, resource
+from roomy_core.text import estimate_tokens, toml_resource
 from roomy_orchestrator.context import Book
 from roomy_orchestrator.context.manuscript import Chapter
 from roomy_orchestrator.context.markup import Omitted, joined, section, shortened
@@ -26,7 +25,7 @@ from roomy_orchestrator.context.profiles import Profiles, concerned
 from roomy_orchestrator.context.view import View
 from roomy_orchestrator.runs import Run
 
-SCOPES = {
+_SCOPES = {
     "analyse": "structure",
     "summarise": "structure",
     "proofread": "proofreading",
@@ -87,7 +86,7 @@ class Desk:
         own = "\n".join(text_of(source.tokens)[:_SAMPLE] for source in sources)[: 5 * _SAMPLE]
         nearby = [scene for each in [*([chapter] if chapter else []), *view.chapters[:5]] for scene in each.scenes[:3]]
         marks = await asyncio.to_thread(Marks.of, own, "\n".join(scene.text[:_SAMPLE] for scene in nearby))
-        limits = await run.services.router.limits(SCOPES[run.input["operation"]])
+        limits = await run.services.router.limits(_SCOPES[run.input["operation"]])
         return cls(run, book, view, novel.language, limits, sources, chapter, marks)
 
     @property
@@ -99,7 +98,8 @@ class Desk:
         return min(self.limits.input_tokens, self.run.services.settings.context_tokens)
 
     def say(self, name: str, **values: object) -> str:
-        return Template(_prompts("it" if self.language == "it" else "en")[name]).substitute(values)
+        wording = toml_resource(__package__, f"prompts/{prompt_language(self.language)}.toml")
+        return Template(wording[name]).substitute(values)
 
     def wish(self) -> str:
         wish = self.run.input["instruction"]
@@ -134,11 +134,12 @@ class Desk:
         world = await asyncio.to_thread(self._world, about)
         return SharedContext.of([self.system()], joined([world, *material]))
 
-    async def ask(self, context: SharedContext, instruction: str, name: str = "", **options: Any) -> str:
-        options = {"role": "editor"} | options
-        name = f"editorial_{name or self.operation}"
-        call = Call(scope=SCOPES[self.operation], name=name, messages=context.messages(instruction), **options)
-        return clean((await self.run.generate(call)).text)
+    async def ask(
+        self, context: SharedContext, instruction: str, name: str = "", role: str = "editor", **options: Any
+    ) -> str:
+        name, messages = f"editorial_{name or self.operation}", context.messages(instruction)
+        call = Call(scope=_SCOPES[self.operation], name=name, role=role, messages=messages, **options)
+        return (await self.run.generate(call)).text
 
     async def keep(self, name: str, value: object) -> None:
         async with self.run.write() as tx:
@@ -163,8 +164,3 @@ def _source(wanted: dict[str, Any], paragraphs: Any) -> Source:
     tokens = tokenise(paragraphs)
     span = covering(tokens, *wanted["selection"]) if wanted["selection"] else trimmed(tokens, 0, len(tokens))
     return Source(wanted["scene_id"], wanted["version_id"], tokens, span)
-
-
-@cache
-def _prompts(language: str) -> dict[str, str]:
-    return tomllib.loads(resource(__package__, f"prompts/{language}.toml"))

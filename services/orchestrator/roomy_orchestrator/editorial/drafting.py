@@ -9,7 +9,7 @@ import orjson
 from roomy_core.editorial import markup
 from roomy_core.editorial.results import Part
 from roomy_core.errors import CallFailed
-from roomy_core.llm import TEXT, record
+from roomy_core.json_schema import TEXT, array, record
 from roomy_orchestrator.context.markup import heading, joined, section, shortened
 from roomy_orchestrator.editorial.chatter import strip_chatter
 from roomy_orchestrator.editorial.desk import Desk
@@ -62,7 +62,7 @@ async def _plan(desk: Desk, brief: str, count: int) -> list[str]:
     if stored := await desk.run.recall(name := f"plan.{count}"):
         return list(stored)
     bounds = {"minItems": count, "maxItems": count} if desk.limits.small_model else {}
-    schema = record(parts={"type": "array", "items": TEXT} | bounds)
+    schema = record(parts=array(TEXT) | bounds)
     with desk.run.step("plan"):
         reply = await desk.ask(await desk.context(brief, brief), desk.say("plan", count=count), "plan", schema=schema)
     beats = [shortened(beat, _FOR_A_BEAT - 30) for beat in orjson.loads(reply)["parts"] if beat.strip()][: 2 * count]

@@ -7,21 +7,26 @@ import orjson
 
 from roomy_core.editorial.tokens import split, text_of
 from roomy_core.errors import CallFailed
-from roomy_core.jobs import JobRequest, JobResult, SharedContext
-from roomy_core.llm import TEXT, record
+from roomy_core.jobs import SharedContext
+from roomy_core.json_schema import record
 from roomy_core.prose import count_words
-from roomy_core.specialists import Specialist, roster
+from roomy_core.specialists import Specialist
 from roomy_core.text import estimate_tokens
-from roomy_orchestrator.chat import instructions
-from roomy_orchestrator.chat.choice import Consultation, choose, requested
-from roomy_orchestrator.chat.workflow import consult
 from roomy_orchestrator.context.markup import joined, section, shortened
 from roomy_orchestrator.editorial.chatter import strip_chatter
 from roomy_orchestrator.editorial.desk import Desk
 from roomy_orchestrator.editorial.pieces import piece_end
-from roomy_orchestrator.runs import plan
+from roomy_orchestrator.specialists.choice import (
+    Consultation,
+    choice_schema,
+    choose,
+    listing,
+    read_available,
+    requested,
+)
+from roomy_orchestrator.specialists.consulting import consult, store_plan, stored_plan
+from roomy_orchestrator.specialists.opinions import synthesis, with_question
 
-_BATCH = "specialists"
 _MOST_FOR_OPINIONS = 4000
 # The worker's instructions to a specialist, with a task.
 _FOR_A_SPECIALIST = 450
@@ -34,7 +39,7 @@ async def report(desk: Desk) -> tuple[str, list[dict[str, Any]]]:
     available: dict[str, Specialist] = {}
     if desk.operation == "analyse" and run.input["target"] == "chapter":
         async with run.read() as tx:
-            available = {key: each for key, each in (await roster(tx)).items() if each.enabled}
+            available = await read_available(tx)
     wanted = max(count_words(text) // 8, 40) if desk.operation == "summarise" else 600
     words = min(wanted, 600, desk.limits.output_tokens // 5) // desk.shrink
     task = "\n".join(filter(None, [desk.say(desk.operation, words=words), desk.wish()]))
@@ -45,20 +50,14 @@ async def report(desk: Desk) -> tuple[str, list[dict[str, Any]]]:
     room = max(desk.room(task, desk.say("from_notes")) - for_others, 150) // desk.shrink
     context = await desk.context(joined([text, run.input["instruction"]]), await _material(desk, text, room))
 
-    consultations: list[Consultation] = []
-    opinions: list[JobResult] = []
-    if available and (consultations := await _supervise(desk, context, available)):
-        opinions = await consult(run, consultations)
-        task = instructions.with_question(instructions.synthesis(consultations, opinions, for_others), task)
+    consultations = await _supervise(desk, context, available) if available else []
+    if opinions := await consult(run, consultations, desk.book, run.input["instruction"]):
+        task = with_question(synthesis(opinions, for_others), task)
     with run.step("synthesis" if available else desk.operation):
         reply = strip_chatter(await desk.ask(context, task, show=True), prose=False)
     if not reply:
         raise CallFailed("unusable_reply", "The model replied with no text of its own.")
-    return reply, [
-        {"specialist": each.id, "name": each.name, "task": each.task, "status": opinion.status}
-        | opinion.model_dump(exclude={"error"})
-        for each, opinion in zip(consultations, opinions, strict=True)
-    ]
+    return reply, [opinion.as_contribution() for opinion in opinions]
 
 
 async def _material(desk: Desk, text: str, room: int) -> str:
@@ -94,20 +93,16 @@ async def _notes(desk: Desk, text: str, room: int, level: int) -> str:
 
 
 def _supervisor(desk: Desk, available: dict[str, Specialist]) -> str:
-    listed = "\n".join(f"- {each.id}: {each.field}" for each in available.values())
-    return desk.say("supervisor", specialists=listed, most=desk.run.services.settings.max_specialists)
+    return desk.say("supervisor", specialists=listing(available), most=desk.run.services.settings.max_specialists)
 
 
 async def _supervise(desk: Desk, context: SharedContext, available: dict[str, Specialist]) -> list[Consultation]:
     """This Supervisor only selects: its schema has no place for an answer."""
     run = desk.run
-    if (stored := await run.recall(_BATCH)) is not None:
-        return [Consultation(**each) for each in stored]
-    entry = record(id={**TEXT, "enum": list(available)} if desk.limits.small_model else TEXT, task=TEXT)
+    if stored := await stored_plan(run):
+        return [Consultation(**each) for each in stored[0]]
     most = run.services.settings.max_specialists
-    schema = record(
-        specialists={"type": "array", "items": entry} | ({"maxItems": most} if desk.limits.small_model else {})
-    )
+    schema = record(specialists=choice_schema(available, most, small_model=desk.limits.small_model))
     instruction, chosen = joined([_supervisor(desk, available), desk.wish()]), []
     try:
         with run.step("supervisor"):
@@ -118,18 +113,6 @@ async def _supervise(desk: Desk, context: SharedContext, available: dict[str, Sp
             raise
     question = run.input["instruction"] or desk.say("question")
     consultations = choose(chosen, requested(question, run.input["specialists"], available), available, question, most)
-    requests = [
-        JobRequest(
-            scope="structure",
-            name="editorial_specialist",
-            role=each.id,
-            prompt=each.task,
-            specialist=available[each.id],
-            question=question,
-        )
-        for each in consultations
-    ]
-    async with run.write() as tx:
-        await run.remember(tx, _BATCH, [each.model_dump() for each in consultations])
-        await plan(run, tx, _BATCH, requests, context)
+    note = [each.model_dump() for each in consultations]
+    await store_plan(run, "structure", question, consultations, available, context, note)
     return consultations

@@ -10,10 +10,9 @@ from roomy_core.db import Row, select
 from roomy_core.jobs import JobRequest
 from roomy_core.tables.world import entities, facts
 from roomy_orchestrator.context.markup import shortened
-from roomy_orchestrator.extraction.asking import Task, grouped
-from roomy_orchestrator.extraction.stages import planned
-from roomy_orchestrator.runs.batches import gather
-from roomy_orchestrator.runs.run import Run
+from roomy_orchestrator.runs import Run, gather
+from roomy_orchestrator.whole_book.stages import planned
+from roomy_orchestrator.whole_book.tasks import Task, grouped
 
 # Every group of proposals meets every group of canon, so an entity with very much of both is compared in part.
 _MOST_CANON_GROUPS = 4

@@ -9,21 +9,21 @@ from roomy_core.summaries import unread_messages
 from roomy_core.tables.chat import conversations
 from roomy_core.tables.world import conversation_readings
 from roomy_core.world import locate
-from roomy_orchestrator.extraction.asking import Task, cut
 from roomy_orchestrator.extraction.findings import read_findings
 from roomy_orchestrator.extraction.proposals import Proposer
-from roomy_orchestrator.extraction.stages import planned, read_all
-from roomy_orchestrator.runs.run import Run
+from roomy_orchestrator.runs import Run
+from roomy_orchestrator.whole_book.stages import gather_unless_down, planned
+from roomy_orchestrator.whole_book.tasks import Task, cut
 
 _SPEAKERS = {"user": "Author", "assistant": "Editor"}
 
 
 async def read_conversation(run: Run, task: Task, conversation_id: str) -> list[JobResult]:
     note = await planned(run, "messages", task, lambda: _plan(run, task, conversation_id))
-    results = await read_all(run, "messages")
-    if not results or await run.recall("messages.saved"):
-        return results
+    results = await gather_unless_down(run, "messages")
     replies = [(result.text, text) for result, text in zip(results, note["texts"], strict=True) if not result.error]
+    if not replies or await run.recall("messages.saved"):
+        return results
     found = await asyncio.to_thread(lambda: [read_findings(*each) for each in replies])
     async with run.read() as tx:
         evidence = await locate(tx, run.novel_id, {claim.quote for each in found for claim in each.claims} - {""})

@@ -8,7 +8,7 @@ from typing import Any
 import orjson
 
 from roomy_core.names import NameMatcher
-from roomy_core.text import clean, resource
+from roomy_core.text import resource
 from roomy_core.world import FACT_CHARACTERS, NAME_CHARACTERS, fold
 from roomy_orchestrator.extraction.asking import SHORT_SUMMARY, SHORT_TEXT
 from roomy_orchestrator.search.passages import best_break
@@ -94,7 +94,7 @@ def _uncut(text: str, bound: int = SHORT_TEXT) -> str:
 
 
 def _line(text: str) -> str:
-    return " ".join(clean(text).split())[:FACT_CHARACTERS]
+    return " ".join(text.split())[:FACT_CHARACTERS]
 
 
 @cache

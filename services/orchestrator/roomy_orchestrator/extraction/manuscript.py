@@ -15,11 +15,11 @@ from roomy_core.summaries import read_readings, unread_scenes
 from roomy_core.tables.manuscript import scenes
 from roomy_core.tables.world import scene_readings
 from roomy_core.world import Evidence
-from roomy_orchestrator.extraction.asking import Task, cut
 from roomy_orchestrator.extraction.findings import Findings, read_findings
 from roomy_orchestrator.extraction.proposals import Proposer
-from roomy_orchestrator.extraction.stages import planned, read_all
-from roomy_orchestrator.runs.run import Run
+from roomy_orchestrator.runs import Run
+from roomy_orchestrator.whole_book.stages import gather_unless_down, planned
+from roomy_orchestrator.whole_book.tasks import Task, cut
 
 _SCENES_AT_ONCE = 200
 
@@ -46,7 +46,7 @@ async def read_manuscript(run: Run, task: Task) -> list[JobResult]:
             run.output_shown = True
             await run.fence(tx)
 
-    return await read_all(run, "passages", on_result)
+    return await gather_unless_down(run, "passages", on_result)
 
 
 async def _plan(run: Run, task: Task) -> tuple[dict[str, Any], list[JobRequest]]:

@@ -8,13 +8,11 @@ from roomy_core.jobs import JobRequest
 from roomy_core.manuscript import read_outline
 from roomy_core.summaries import digest, needs_summary, read_readings, read_sources, store_summaries, unread_scenes
 from roomy_core.tables.manuscript import novels
-from roomy_core.text import clean
 from roomy_core.world import FACT_CHARACTERS
 from roomy_orchestrator.context.markup import shortened
-from roomy_orchestrator.extraction.asking import Task, grouped
-from roomy_orchestrator.extraction.stages import planned
-from roomy_orchestrator.runs.batches import gather
-from roomy_orchestrator.runs.run import Run
+from roomy_orchestrator.runs import Run, gather
+from roomy_orchestrator.whole_book.stages import planned
+from roomy_orchestrator.whole_book.tasks import Task, grouped
 
 # By chapter: the digest of the scenes that were read, and notes on them in order. One note is a summary.
 Notes = dict[str, tuple[str, list[str]]]
@@ -72,7 +70,7 @@ async def _condense(run: Run, task: Task, batch: str, notes: Notes) -> Notes:
     chapter_ids: list[str] = await planned(run, batch, task, planner)
     written: dict[str, list[str]] = {}
     for chapter_id, result in zip(chapter_ids, await gather(run, batch, "book"), strict=True):
-        written.setdefault(chapter_id, []).append(clean(result.text).strip())
+        written.setdefault(chapter_id, []).append(result.text.strip())
     merged = {key: (read_as, written.get(key, lines)) for key, (read_as, lines) in notes.items()}
     # A chapter with a failed call gets no summary of only a part of it.
     return {key: note for key, note in merged.items() if all(note[1])}

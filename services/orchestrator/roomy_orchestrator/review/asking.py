@@ -1,54 +1,48 @@
-"""What the editor is asked, sized for the route's window. Schemas carry no bounds: replies are trimmed in code."""
+"""What the editor is asked, sized for the route's window."""
 
-import tomllib
 from dataclasses import dataclass, replace
-from functools import cache
 from string import Template
 from typing import Any, get_args
 
 from roomy_core.jobs import JobRequest
-from roomy_core.llm import TEXT, Limits, record
+from roomy_core.json_schema import INTEGER, TEXT, Schema, array, one_of, record, string
+from roomy_core.language import prompt_language
+from roomy_core.llm import Limits
 from roomy_core.reviews import Severity, SnapshotChapter
-from roomy_core.text import resource
+from roomy_core.text import toml_resource
 from roomy_orchestrator.context.markup import joined
-from roomy_orchestrator.extraction.asking import Task
+from roomy_orchestrator.whole_book.tasks import Task
 
 TOPICS = ("looks", "age", "family", "past", "home", "belongings", "time", "other")
 
 # Most chapters fit whole, and models of any size overlook more as a passage grows.
 _MOST_READING_TOKENS = 12_000
-_INTEGER = {"type": "integer"}
-
-
-def _one_of(*choices: str) -> dict[str, Any]:
-    return {"type": "string", "enum": choices}
-
-
-def _several(**fields: object) -> dict[str, Any]:
-    return {"type": "array", "items": record(**fields)}
-
-
-_SEVERITY = _one_of(*reversed(get_args(Severity)))
+_SEVERITY = one_of(*reversed(get_args(Severity)))
 # It follows the explanation, so that a model can take back a pair that it finds it cannot explain.
-_VERDICT = _one_of("compatible", "contradiction")
+_VERDICT = one_of("compatible", "contradiction")
 _PROBLEM = {"text": TEXT, "suggestion": TEXT, "severity": _SEVERITY}
+
+
+def _contradictions(most: int = 0, longest: int = 0) -> Schema:
+    pair = record(first=INTEGER, second=INTEGER, text=string(longest), verdict=_VERDICT, severity=_SEVERITY)
+    return record(contradictions=array(pair, most))
+
+
 _SCHEMAS = {
     "reading": record(
         summary=TEXT,
-        tension=_INTEGER,
+        tension=INTEGER,
         key_quote=TEXT,
-        characters=_several(name=TEXT, change=TEXT),
-        facts=_several(about=TEXT, topic=_one_of(*TOPICS), quote=TEXT),
-        problems=_several(quote=TEXT, kind=_one_of("plot", "character", "pacing", "prose"), **_PROBLEM),
+        characters=array(record(name=TEXT, change=TEXT)),
+        facts=array(record(about=TEXT, topic=one_of(*TOPICS), quote=TEXT)),
+        problems=array(record(quote=TEXT, kind=one_of("plot", "character", "pacing", "prose"), **_PROBLEM)),
     ),
-    "continuity": record(
-        contradictions=_several(first=_INTEGER, second=_INTEGER, text=TEXT, verdict=_VERDICT, severity=_SEVERITY)
-    ),
-    "structure": record(
-        structure=TEXT, pacing=TEXT, problems=_several(chapters={"type": "array", "items": _INTEGER}, **_PROBLEM)
-    ),
-    "assessment": record(assessment=TEXT, strengths={"type": "array", "items": TEXT}),
+    "continuity": _contradictions(),
+    "structure": record(structure=TEXT, pacing=TEXT, problems=array(record(chapters=array(INTEGER), **_PROBLEM))),
+    "assessment": record(assessment=TEXT, strengths=array(TEXT)),
 }
+# Nothing in a list of statements tells a small model when to stop pairing them.
+_SMALL_MODELS_SCHEMAS = _SCHEMAS | {"continuity": _contradictions(most=4, longest=400)}
 # How much to ask for: of a model with a small output cap, and of any other.
 _AMOUNTS: dict[str, dict[str, tuple[int, int]]] = {
     "reading": {"characters": (2, 5), "facts": (3, 12), "problems": (1, 3)},
@@ -76,7 +70,8 @@ class Editor:
         return _AMOUNTS[name][of][not self.brief]
 
     def task(self, name: str) -> Task:
-        system, schema = _wording(self.language)["system"], _SCHEMAS.get(name)
+        system = self._wording["system"]
+        schema = (_SMALL_MODELS_SCHEMAS if self.limits.small_model else _SCHEMAS).get(name)
         instructions = joined([system, self._question(name)])
         most = _MOST_READING_TOKENS if name == "reading" else self.context_tokens
         return replace(Task.of(f"review_{name}", instructions, schema, self.limits, most), instructions=system)
@@ -84,18 +79,19 @@ class Editor:
     def request(self, name: str, **sections: str) -> JobRequest:
         request = self.task(name).request(**{tag: text for tag, text in sections.items() if text})
         request.prompt = joined([request.prompt, self._question(name)])
+        # A reading has a better second try, in halves.
+        request.second_try = name != "reading"
         return request
 
     def label(self, name: str, **values: object) -> str:
-        return Template(_wording(self.language)["labels"][name]).substitute(values)
+        return Template(self._wording["labels"][name]).substitute(values)
 
     def chapter_name(self, chapter: SnapshotChapter) -> str:
         return f"{self.label(chapter['kind'])} {chapter['number'] or ''}".strip()
 
+    @property
+    def _wording(self) -> dict[str, Any]:
+        return toml_resource(__package__, f"prompts/{prompt_language(self.language)}.toml")
+
     def _question(self, name: str) -> str:
-        return Template(_wording(self.language)[name]).substitute({of: self.amount(name, of) for of in _AMOUNTS[name]})
-
-
-@cache
-def _wording(language: str) -> dict[str, Any]:
-    return tomllib.loads(resource(__package__, f"prompts/{'it' if language == 'it' else 'en'}.toml"))
+        return Template(self._wording[name]).substitute({of: self.amount(name, of) for of in _AMOUNTS[name]})

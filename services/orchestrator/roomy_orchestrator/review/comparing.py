@@ -10,14 +10,13 @@ from typing import Any
 from roomy_core.jobs import JobRequest
 from roomy_core.reviews import ReportPart
 from roomy_core.text import estimate_tokens
-from roomy_orchestrator.extraction.asking import grouped
-from roomy_orchestrator.extraction.stages import planned
 from roomy_orchestrator.review.asking import Editor
 from roomy_orchestrator.review.continuity import Continuity
 from roomy_orchestrator.review.findings import line
 from roomy_orchestrator.review.notes import Note, Notes
-from roomy_orchestrator.review.patience import gather_unless_down
-from roomy_orchestrator.runs.run import Run
+from roomy_orchestrator.runs import Run
+from roomy_orchestrator.whole_book.stages import gather_unless_down, planned
+from roomy_orchestrator.whole_book.tasks import grouped, line_tokens
 
 OUTLINE = ""
 """The key of the story's own thread. The others are characters'."""
@@ -80,7 +79,7 @@ class Comparison:
 
     def _group_tokens(self, lines: list[str]) -> int:
         """No larger than is needed to fit, because every condensing loses detail."""
-        costs = [estimate_tokens(each) + 3 for each in lines]
+        costs = list(map(line_tokens, lines))
         paragraphs = max(1, self.room // (3 * self.editor.amount("condense", "words")))
         return min(self.editor.task("condense").room, max(3 * max(costs), sum(costs) // paragraphs + max(costs)))
 

@@ -8,10 +8,10 @@ import orjson
 from roomy_core.jobs import JobRequest
 from roomy_core.reviews import Quotation
 from roomy_core.text import estimate_tokens
-from roomy_orchestrator.extraction.asking import grouped
 from roomy_orchestrator.review.asking import TOPICS, Editor
 from roomy_orchestrator.review.findings import Finding, line
 from roomy_orchestrator.review.notes import Notes, Statement
+from roomy_orchestrator.whole_book.tasks import grouped, line_tokens
 
 # Finding two lines that disagree gets harder as the list grows, whatever the window.
 _MOST_TOKENS = 8000
@@ -99,7 +99,7 @@ class Continuity:
                     yield blocks[one] + blocks[other]
 
     def _cost(self, members: Sequence[int]) -> int:
-        return sum(estimate_tokens(self._lines[at]) + 3 for at in members)
+        return sum(line_tokens(self._lines[at]) for at in members)
 
 
 def _place(quotation: Quotation) -> tuple[int, int]:

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from typing import Any, get_args
 
 from roomy_core.reviews import FindingKind, Quotation, Severity, same_finding
-from roomy_core.text import clean
 from roomy_orchestrator.context.markup import shortened
 
 MOST_FINDINGS = 200
@@ -29,7 +28,7 @@ class Finding:
 
 
 def line(text: str, tokens: int = _SENTENCE_TOKENS) -> str:
-    return shortened(" ".join(clean(text).split()), tokens)
+    return shortened(" ".join(text.split()), tokens)
 
 
 def ranked(findings: Iterable[Finding]) -> list[Finding]:

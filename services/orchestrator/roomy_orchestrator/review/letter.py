@@ -9,17 +9,14 @@ import orjson
 from roomy_core.db import Row
 from roomy_core.jobs import JobRequest
 from roomy_core.reviews import ReviewedCharacter, ReviewReport, same_finding
-from roomy_core.text import clean
 from roomy_orchestrator.context.markup import shortened
-from roomy_orchestrator.extraction.stages import planned
 from roomy_orchestrator.review.asking import Editor
 from roomy_orchestrator.review.comparing import OUTLINE, Comparison
 from roomy_orchestrator.review.findings import Finding, line, ranked
 from roomy_orchestrator.review.notes import Note, Notes
-from roomy_orchestrator.review.patience import unfinished
-from roomy_orchestrator.review.snapshot import Book
-from roomy_orchestrator.runs.batches import gather
-from roomy_orchestrator.runs.run import Run
+from roomy_orchestrator.review.snapshot import BookCopy
+from roomy_orchestrator.runs import Run, gather
+from roomy_orchestrator.whole_book.stages import planned, unfinished
 
 _CHARTED = 12
 _FINDINGS_IN_THE_LETTER = 15
@@ -28,7 +25,7 @@ _NO_SHAPE: dict[str, Any] = {"structure": "", "pacing": "", "problems": []}
 
 
 class Letter:
-    def __init__(self, book: Book, editor: Editor, notes: Notes) -> None:
+    def __init__(self, book: BookCopy, editor: Editor, notes: Notes) -> None:
         self._book, self._editor, self._notes = book, editor, notes
         self._characters: dict[str, ReviewedCharacter] = notes.cast.leading(_CHARTED, len(notes.chapters))
         with_arcs = [key for key in self._characters if key in notes.changes][: 3 if editor.brief else 6]
@@ -98,4 +95,4 @@ class Letter:
 
 
 def _prose(text: str) -> str:
-    return shortened(clean(text).strip(), _SECTION_TOKENS)
+    return shortened(text.strip(), _SECTION_TOKENS)

@@ -13,8 +13,8 @@ from roomy_core.reviews import Quotation, ReviewedChapter, SnapshotChapter
 from roomy_core.tables.reviews import review_readings
 from roomy_orchestrator.review.cast import Cast
 from roomy_orchestrator.review.findings import Finding, line
-from roomy_orchestrator.review.snapshot import Book, ChapterText, chapter_texts
-from roomy_orchestrator.runs.run import Run
+from roomy_orchestrator.review.snapshot import BookCopy, ChapterText, chapter_texts
+from roomy_orchestrator.runs import Run
 
 # Of any one list in one reply.
 _MOST_ITEMS = 20
@@ -83,7 +83,7 @@ class Notes:
                 self.dropped += 1
 
 
-async def check_readings(run: Run, book: Book) -> Notes:
+async def check_readings(run: Run, book: BookCopy) -> Notes:
     query = select(review_readings, review_readings.c.reply).filter_by(review_id=book.review_id)
     async with run.read() as tx:
         rows = await tx.all(query)

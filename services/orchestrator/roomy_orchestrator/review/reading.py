@@ -7,12 +7,11 @@ from roomy_core.ids import new_id
 from roomy_core.jobs import JobRequest, JobResult
 from roomy_core.tables.reviews import review_readings
 from roomy_orchestrator.context.markup import shortened
-from roomy_orchestrator.extraction.asking import cut
-from roomy_orchestrator.extraction.stages import planned
 from roomy_orchestrator.review.asking import Editor
-from roomy_orchestrator.review.patience import gather_unless_down
-from roomy_orchestrator.review.snapshot import Book, ChapterText, chapter_texts
-from roomy_orchestrator.runs.run import Run
+from roomy_orchestrator.review.snapshot import BookCopy, ChapterText, chapter_texts
+from roomy_orchestrator.runs import Run
+from roomy_orchestrator.whole_book.stages import gather_unless_down, planned
+from roomy_orchestrator.whole_book.tasks import cut
 
 # A chapter's index, and two offsets in its text.
 Piece = tuple[int, int, int]
@@ -21,7 +20,7 @@ _HEADING_TOKENS = 30
 _MOST_STYLE_TOKENS = 400
 
 
-async def read_chapters(run: Run, book: Book, editor: Editor) -> str | None:
+async def read_chapters(run: Run, book: BookCopy, editor: Editor) -> str | None:
     """Reads whatever no earlier run has. Returns the code of a failure that remains, if there is one."""
     results = await _read(run, book, editor, "reading", parts=1)
     if any(result.error for result in results):
@@ -30,7 +29,7 @@ async def read_chapters(run: Run, book: Book, editor: Editor) -> str | None:
     return next((result.error for result in results if result.error), None)
 
 
-async def _read(run: Run, book: Book, editor: Editor, batch: str, parts: int) -> list[JobResult]:
+async def _read(run: Run, book: BookCopy, editor: Editor, batch: str, parts: int) -> list[JobResult]:
     async def planner() -> tuple[list[Piece], list[JobRequest]]:
         asked = []
         async for chapters in chapter_texts(run, book):
@@ -46,7 +45,9 @@ async def _read(run: Run, book: Book, editor: Editor, batch: str, parts: int) ->
     return await gather_unless_down(run, batch, store)
 
 
-def _requests(chapters: list[ChapterText], book: Book, editor: Editor, parts: int) -> list[tuple[Piece, JobRequest]]:
+def _requests(
+    chapters: list[ChapterText], book: BookCopy, editor: Editor, parts: int
+) -> list[tuple[Piece, JobRequest]]:
     room = editor.task("reading").room
     style_tokens = min(_MOST_STYLE_TOKENS, room // 10) if book.snapshot["style_notes"] else 0
     style_notes = shortened(book.snapshot["style_notes"], style_tokens)

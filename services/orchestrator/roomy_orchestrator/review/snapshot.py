@@ -11,7 +11,7 @@ from roomy_core.names import splits_word
 from roomy_core.quotes import Quotable, Quote
 from roomy_core.reviews import Quotation, Snapshot
 from roomy_core.tables.reviews import review_readings, review_scenes
-from roomy_orchestrator.runs.run import Run
+from roomy_orchestrator.runs import Run
 
 _SCENE_BREAK = "\n\n* * *\n\n"
 _WORDS_AT_ONCE = 100_000
@@ -23,7 +23,7 @@ _SENTENCE_END = re.compile(r"(?<!\bMr)(?<!\bMrs)(?<!\bDr)[.!?…][\"'’”»]*\
 
 
 @dataclass(frozen=True)
-class Book:
+class BookCopy:
     review_id: str
     title: str
     snapshot: Snapshot
@@ -78,7 +78,7 @@ class ChapterText:
         return [Quotable(scene.text) for scene in self.scenes]
 
 
-async def chapter_texts(run: Run, book: Book) -> AsyncIterator[list[ChapterText]]:
+async def chapter_texts(run: Run, book: BookCopy) -> AsyncIterator[list[ChapterText]]:
     """A few chapters at a time, so that a long novel is never in memory whole."""
     chapters = book.snapshot["chapters"]
     first = words = 0

@@ -6,16 +6,15 @@ from roomy_core.db import Tx, delete, update
 from roomy_core.errors import CallFailed, Conflict
 from roomy_core.ids import new_id
 from roomy_core.reviews import read_dismissals
-from roomy_core.runs import Save
 from roomy_core.tables.reviews import review_findings, review_readings, review_scenes, reviews
-from roomy_orchestrator.extraction.asking import SCOPE
 from roomy_orchestrator.review.asking import Editor
 from roomy_orchestrator.review.findings import ranked
 from roomy_orchestrator.review.letter import Letter
 from roomy_orchestrator.review.notes import check_readings
 from roomy_orchestrator.review.reading import read_chapters
-from roomy_orchestrator.review.snapshot import Book
-from roomy_orchestrator.runs.run import Run
+from roomy_orchestrator.review.snapshot import BookCopy
+from roomy_orchestrator.runs import Run, Save
+from roomy_orchestrator.whole_book.tasks import SCOPE
 
 
 async def review(run: Run) -> Save:
@@ -23,7 +22,7 @@ async def review(run: Run) -> Save:
         row = await tx.get(reviews, run.input["review_id"], *reviews.c["id", "title", "language", "snapshot"])
     if row.snapshot is None:
         raise Conflict("review_complete", "This review is already complete. Start a new one.")
-    book = Book(row.id, row.title, row.snapshot)
+    book = BookCopy(row.id, row.title, row.snapshot)
     editor = Editor(row.language, await run.services.router.limits(SCOPE), run.services.settings.context_tokens)
     with run.step("reading"):
         failure = await read_chapters(run, book, editor)

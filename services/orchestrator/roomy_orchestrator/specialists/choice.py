@@ -5,10 +5,12 @@ from collections.abc import Mapping, Sequence
 
 from pydantic import BaseModel
 
-from roomy_core.specialists import Specialist
-from roomy_core.text import clean
+from roomy_core.db import Tx
+from roomy_core.json_schema import TEXT, Schema, array, one_of, record
+from roomy_core.specialists import Specialist, roster
 
-# An order or a request addressed to Roomy. "Why does she ask the doctor?" and "don't ask the doctor" are neither.
+# An order or a request addressed to Roomy. "Why does she ask the doctor?", "don't ask the doctor" and "senti, il
+# medico è credibile?" are neither.
 _REQUEST = re.compile(
     r"""
     (?: (?: ^ | [.?!:;,(\n—–] | \s-\s ) \W* (?: (?:and|then|now|also|so|e|poi|ora|adesso|anche|allora) \s+ )*
@@ -17,7 +19,7 @@ _REQUEST = re.compile(
     (?: ask | consult | (?:check|verify|discuss) (?:\s (?:it|this|that))? \s with
       | (?:run|get) \s (?:it|this|that) \s (?:by|past) | get \s (?:an|the) \s opinion \s (?:from|of)
       | (?:chied|domand|consult|interpell|sent) (?:i|a|ere|are|ire|iamo|ete|ate|ite|er|ar) (?:lo)?
-      | verifica \s con | controlla \s con | (?:il|un) \s parere ) \b
+      | verifica \s con | controlla \s con | (?:il|un) \s parere ) \b (?! \s* , )
     """,
     re.IGNORECASE | re.VERBOSE,
 )
@@ -33,6 +35,22 @@ class Consultation(BaseModel):
     id: str
     name: str
     task: str
+
+
+async def read_available(tx: Tx) -> dict[str, Specialist]:
+    return {key: specialist for key, specialist in (await roster(tx)).items() if specialist.enabled}
+
+
+def listing(available: Mapping[str, Specialist]) -> str:
+    """What a Supervisor chooses from."""
+    return "\n".join(f"- {specialist.id}: {specialist.field}" for specialist in available.values())
+
+
+def choice_schema(available: Mapping[str, Specialist], most: int, *, small_model: bool) -> Schema:
+    """Only a small model is confined. A larger one's unknown id is dropped, not made a failed call."""
+    if small_model and available:
+        return array(record(id=one_of(*available), task=TEXT), most)
+    return array(record(id=TEXT, task=TEXT))
 
 
 def requested(question: str, picked: Sequence[str], available: Mapping[str, Specialist]) -> list[str]:
@@ -71,7 +89,7 @@ def choose(
     tasks: dict[str, str] = {}
     for entry in chosen:
         if (key := entry["id"].strip().lower()) in available:
-            tasks.setdefault(key, clean(entry["task"]).strip() or question)
+            tasks.setdefault(key, entry["task"].strip() or question)
     for key in required:
         tasks.setdefault(key, question)
     kept = sorted(tasks, key=lambda key: key not in required)[:most]
