@@ -58,7 +58,7 @@ async def test_an_author_imports_a_novel_and_gets_grounded_answers(page, provide
             return SYNTHESIS
         if "Were slings in use?" in request.prompt:
             return Reply(status=400)
-        return Reply("Infection is the danger, not the loss of blood.", hold_at=0, gate=gate)
+        return Reply("Infection is the danger, though “he bled for hours”.", hold_at=0, gate=gate)
 
     provider.script = consult
     await page.get_by_role("button", name="Specialists").click()
@@ -74,7 +74,7 @@ async def test_an_author_imports_a_novel_and_gets_grounded_answers(page, provide
 
     await page.reload()
     await page.get_by_role("button", name="Medicine").click()
-    await expect(page.get_by_role("region", name="Medicine")).to_contain_text("Infection is the danger")
+    await expect(page.get_by_role("region", name="Medicine")).to_contain_text("for hours” not in the manuscript.")
     await screenshots(page, "chat-opinion")
     await page.get_by_role("button", name=re.compile(r"chat · lab · scripted · done · .* tokens")).click()
     calls = page.get_by_role("dialog", name="Model calls").get_by_role("listitem")

@@ -4,7 +4,7 @@ import { roleName } from "@/runs";
 import { ModelText } from "@/text";
 import { Spinner } from "@/ui";
 import { useSpecialists } from "./api";
-import { citationMarks } from "./citations";
+import { opinionMarks } from "./citations";
 import { t } from "./strings";
 import { reveal } from "./useFollowEnd";
 
@@ -111,7 +111,7 @@ export function Opinions({ opinions }: { opinions: Opinion[] }) {
             {t.asked}: {open.task}
           </p>
           {open.status === "unavailable" && <p>{t.unavailableWhy}</p>}
-          {open.text && <ModelText text={open.text} marks={citationMarks(open.text, null)} />}
+          {open.text && <ModelText text={open.text} marks={opinionMarks(open.text)} />}
           {!!open.checks?.length && <Checks checks={open.checks} />}
         </section>
       )}

@@ -76,6 +76,24 @@ function draw({ kind, place, excerpt }: Citation, piece: string, last: boolean):
   );
 }
 
+// An opinion is saved without citations, so the check writes its warnings into the text.
+const WARNINGS = /\[(?:not in the manuscript|non è nel manoscritto)\]/g;
+
+const warning = () => (
+  <Badge tone="warn" title={t.notInTextWhy}>
+    {t.notInText}
+  </Badge>
+);
+
+export const opinionMarks = (text: string): TextMark[] => [
+  ...citationMarks(text, null),
+  ...[...text.matchAll(WARNINGS)].map(({ 0: words, index }): TextMark => ({
+    start: index,
+    end: index + words.length,
+    render: (_, last) => last && warning(),
+  })),
+];
+
 /** `citations` is null for text that has not been checked, whose markers lead nowhere yet. */
 export function citationMarks(text: string, citations: Citation[] | null): TextMark[] {
   if (!citations)
@@ -95,11 +113,7 @@ export function citationMarks(text: string, citations: Citation[] | null): TextM
       render: (piece, last) => (
         <>
           {draw(citation, piece, last)}
-          {last && (
-            <Badge tone="warn" title={t.notInTextWhy}>
-              {t.notInText}
-            </Badge>
-          )}
+          {last && warning()}
         </>
       ),
     };

@@ -9,6 +9,7 @@ import { roleName, StatusLine } from "@/runs";
 import { links } from "@/shell";
 import { ModelText, toUtf16, type TextMark } from "@/text";
 import { Badge, confirm, copyText, IconButton, Loaded, Notice } from "@/ui";
+import { opinionMarks } from "../chat/citations";
 import { placeOf, RESULT, to, useResult, type Result } from "./api";
 import { proposedText } from "./blocks";
 import { Proposal } from "./Proposal";
@@ -154,7 +155,7 @@ function Report({ result }: { result: Result }) {
             {status === "unavailable" && <Badge tone="warn">{t.unavailable}</Badge>}
             <span className="small muted"> {task}</span>
           </summary>
-          <ModelText text={text} />
+          <ModelText text={text} marks={opinionMarks(text)} />
         </details>
       ))}
     </>
