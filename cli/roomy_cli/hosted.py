@@ -6,10 +6,9 @@ import logging
 import os
 import signal
 import time
-from collections.abc import AsyncIterator, Coroutine, Iterator
+from collections.abc import AsyncIterator, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from importlib import import_module
-from typing import Any
 
 from pydantic import Field
 
@@ -18,10 +17,10 @@ from roomy_cli.probes import Probes
 from roomy_cli.process import ProcessSettings, database, queue, require_port
 from roomy_cli.retention import keep_calls_for
 from roomy_cli.vitals import watch_database, watch_process
-from roomy_core.bus import finish
 from roomy_core.db import Database
 from roomy_core.errors import Invalid, Unavailable
 from roomy_core.migrations import require_schema
+from roomy_core.tasks import meanwhile
 
 log = logging.getLogger(__name__)
 
@@ -67,10 +66,10 @@ async def hosted(name: str) -> AsyncIterator[None]:
             db = await enter(_migrated_database(process))
         bus = [await enter(queue(process))] if uses_queue else []
         service = import_module(f"{package}.service")
-        await enter(_meanwhile(watch_process()))
-        await enter(_meanwhile(watch_database(db)))
+        await enter(meanwhile(watch_process()))
+        await enter(meanwhile(watch_database(db)))
         if name == "llm-router" and process.call_retention_days:
-            await enter(_meanwhile(keep_calls_for(db, process.call_retention_days)))
+            await enter(meanwhile(keep_calls_for(db, process.call_retention_days)))
         port = await enter(service.running(settings, db, *bus))
         probes.ready = True
         log.info("ready; metrics on port %d%s", probes.port, f", service on port {port}" if port else "")
@@ -113,12 +112,3 @@ def _nothing_to_drain() -> Iterator[None]:
     finally:
         for number, handler in zip(numbers, handlers, strict=True):
             signal.signal(number, handler)
-
-
-@asynccontextmanager
-async def _meanwhile(work: Coroutine[Any, Any, None]) -> AsyncIterator[None]:
-    task = asyncio.create_task(work)
-    try:
-        yield
-    finally:
-        await finish({task}, 0)

@@ -3,11 +3,13 @@
 import asyncio
 import logging
 from collections import defaultdict
-from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Mapping
 from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from typing import Any, Literal, Protocol
 
 from pydantic import BaseModel
+
+from roomy_core.tasks import finish
 
 log = logging.getLogger(__name__)
 
@@ -56,16 +58,6 @@ class Bus(Protocol):
     async def close(self) -> None: ...
 
 
-async def finish(tasks: Collection[asyncio.Future[Any]], seconds: float) -> None:
-    """Give the tasks some time, then cancel the rest and wait for them."""
-    if tasks and seconds:
-        await asyncio.wait(tasks, timeout=seconds)
-    remaining = list(tasks)
-    for task in remaining:
-        task.cancel()
-    await asyncio.gather(*remaining, return_exceptions=True)
-
-
 class LocalBus:
     """The queue of `roomy up`, inside its one process."""
 
@@ -97,7 +89,7 @@ class LocalBus:
         try:
             yield
         finally:
-            await finish(takers, 0)
+            await finish(takers)
             await finish(in_hand, drain)
 
     async def notify(self, inbox: str, notice: Notice) -> None:

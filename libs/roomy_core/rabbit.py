@@ -12,9 +12,10 @@ from aio_pika.abc import AbstractChannel, AbstractConnection, AbstractIncomingMe
 from prometheus_client import Counter, Gauge
 from pydantic import ValidationError
 
-from roomy_core.bus import JobHandler, JobMessage, Lane, Notice, finish
+from roomy_core.bus import JobHandler, JobMessage, Lane, Notice
 from roomy_core.errors import Unavailable
 from roomy_core.ids import new_id
+from roomy_core.tasks import finish, meanwhile
 
 log = logging.getLogger(__name__)
 
@@ -123,16 +124,15 @@ class RabbitBus:
             await _until_lost("jobs", channel)
 
         self._start_publisher()
-        link = asyncio.create_task(self._stay_connected("jobs", subscribe))
-        try:
-            yield
-        finally:
-            draining = True
-            for queue, tag in list(subscriptions.values()):
-                with suppress(Exception):
-                    await _uncancelled(queue.cancel(tag, timeout=2))
-            await finish(in_hand, drain)
-            await finish({link}, 0)
+        async with meanwhile(self._stay_connected("jobs", subscribe)):
+            try:
+                yield
+            finally:
+                draining = True
+                for queue, tag in list(subscriptions.values()):
+                    with suppress(Exception):
+                        await _uncancelled(queue.cancel(tag, timeout=2))
+                await finish(in_hand, drain)
 
     @asynccontextmanager
     async def listen(self, inbox: str, handler: Callable[[Notice], None]) -> AsyncIterator[None]:
@@ -147,15 +147,12 @@ class RabbitBus:
             await _until_lost("notices", channel)
 
         self._start_publisher()
-        link = asyncio.create_task(self._stay_connected("notices", subscribe))
-        try:
+        async with meanwhile(self._stay_connected("notices", subscribe)):
             yield
-        finally:
-            await finish({link}, 0)
 
     async def close(self) -> None:
         if self._publisher:
-            await finish({self._publisher}, 0)
+            await finish({self._publisher})
 
     def _start_publisher(self) -> None:
         # On its own connection, because a broker's alarm blocks those that publish, acknowledgements included.
@@ -168,13 +165,12 @@ class RabbitBus:
         depths = await connection.channel(publisher_confirms=False)
         for lane in get_args(Lane):
             await _declare(self._jobs, lane)
-        self._can_publish.set()
-        counting = asyncio.create_task(_count_messages(depths))
-        try:
-            await _until_lost("publisher", self._jobs, self._notices, depths)
-        finally:
-            self._can_publish.clear()
-            await finish({counting}, 0)
+        async with meanwhile(_count_messages(depths)):
+            self._can_publish.set()
+            try:
+                await _until_lost("publisher", self._jobs, self._notices, depths)
+            finally:
+                self._can_publish.clear()
 
     async def _stay_connected(self, link: str, use: Callable[[AbstractConnection], Awaitable[None]]) -> None:
         async def session() -> None:

@@ -1,22 +1,19 @@
-"""Writing to a novel's World, and keeping its evidence true to the manuscript."""
+"""Writing to a novel's World."""
 
-import asyncio
 import re
 import unicodedata
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import sqlalchemy as sa
-from ahocorasick_rs import AhoCorasick
 from sqlalchemy import bindparam
 
-from roomy_core.db import Row, Tx, select, update
+from roomy_core.db import Tx, select, update
 from roomy_core.errors import NotFound, TooLarge
+from roomy_core.evidence import follow, locate
 from roomy_core.ids import new_id
 from roomy_core.limits import ENTITIES_PER_NOVEL
-from roomy_core.quotes import Quotable, Quote
-from roomy_core.tables.manuscript import novels, scenes
+from roomy_core.tables.manuscript import novels
 from roomy_core.tables.world import entities, facts
 
 NAME_CHARACTERS = 200
@@ -28,12 +25,6 @@ _APOSTROPHES = re.compile("[’‘ʼ`´]")
 _KEY_BYTES = 2000  # PostgreSQL refuses an index entry over about 2,700 bytes
 
 _TOUCH = update(novels).where(novels.c.id == bindparam("novel")).values(world_revision=novels.c.world_revision + 1)
-_QUOTED = select(
-    facts,
-    *(facts.c[name] for name in ("id", "quote", "scene_id", "evidence_lost", "from_chapter_id", "follows_evidence")),
-).where(facts.c.novel_id == bindparam("novel"), facts.c.quote.is_not(None), facts.c.status != "rejected")
-_SCENES = select(scenes, scenes.c.id, scenes.c.chapter_id, scenes.c.text).where(scenes.c.novel_id == bindparam("novel"))
-_MANY_SCENES = 200
 # Preparing more rows than this would hold up the event loop.
 _ROWS_AT_ONCE = 1000
 
@@ -75,15 +66,6 @@ class NewEntity:
     id: str = field(default_factory=new_id)
 
 
-@dataclass(frozen=True)
-class Evidence:
-    """A quotation in the manuscript's own spelling, and where it stands."""
-
-    quote: str
-    scene_id: str
-    chapter_id: str
-
-
 def fold(text: str) -> str:
     """The text without case, accents, curly apostrophes or odd spacing."""
     if not text.isascii():
@@ -118,7 +100,7 @@ def refuse_too_many(count: int) -> None:
 async def add_entities(tx: Tx, novel_id: str, new: Sequence[NewEntity], more_facts: Iterable[NewFact] = ()) -> None:
     """Add entities with their facts, and `more_facts` about those already there.
 
-    A quotation given without its scene is looked up in the manuscript; see `attach_evidence`.
+    A quotation given without its scene is looked up in the manuscript; see `_attach_evidence`.
     """
     await touch(tx, novel_id)
     if new:
@@ -128,7 +110,7 @@ async def add_entities(tx: Tx, novel_id: str, new: Sequence[NewEntity], more_fac
         for fact in entity.facts:
             fact.entity_id = entity.id
         new_facts += entity.facts
-    await attach_evidence(tx, novel_id, new_facts)
+    await _attach_evidence(tx, novel_id, new_facts)
     for at in range(0, len(new), _ROWS_AT_ONCE):
         await tx.add(entities, *(_entity_row(novel_id, entity) for entity in new[at : at + _ROWS_AT_ONCE]))
     for at in range(0, len(new_facts), _ROWS_AT_ONCE):
@@ -142,7 +124,7 @@ def _entity_row(novel_id: str, entity: NewEntity) -> dict[str, object]:
     return row
 
 
-async def attach_evidence(tx: Tx, novel_id: str, new: Iterable[NewFact]) -> None:
+async def _attach_evidence(tx: Tx, novel_id: str, new: Iterable[NewFact]) -> None:
     """Find each unplaced quotation. Its fact holds from that chapter unless it names one; else it is flagged."""
     unplaced = [(fact, fact.quote) for fact in new if fact.quote and not fact.scene_id and not fact.evidence_lost]
     found = await locate(tx, novel_id, {quote for _, quote in unplaced})
@@ -155,34 +137,13 @@ async def attach_evidence(tx: Tx, novel_id: str, new: Iterable[NewFact]) -> None
             fact.from_chapter_id, fact.follows_evidence = evidence.chapter_id, True
 
 
-async def locate(tx: Tx, novel_id: str, quotes: Collection[str], scene_id: str | None = None) -> dict[str, Evidence]:
-    """Where each quotation stands in the novel, or in one scene, whatever its quotation marks and spacing."""
-    if not quotes:
-        return {}
-    rows = await tx.all(_SCENES.where(scenes.c.id == scene_id) if scene_id else _SCENES, novel=novel_id)
-    return await asyncio.to_thread(_find_loosely, rows, quotes)
-
-
 async def recheck_evidence(tx: Tx, novel_id: str, scene_ids: Collection[str]) -> list[str]:
-    """Call after these scenes were changed, added, moved or deleted. Returns the facts that just lost their evidence.
-
-    The rest of the novel is read only when a quotation has just left its scene.
-    """
-    changed = set(scene_ids)
-    few = len(changed) <= _MANY_SCENES
-    query = _QUOTED.where(facts.c.scene_id.in_(changed) | facts.c.evidence_lost) if few else _QUOTED
-    quoted = [fact for fact in await tx.all(query, novel=novel_id) if fact.evidence_lost or fact.scene_id in changed]
-    if not quoted:
-        return []
-    rows = await tx.all(_SCENES.where(scenes.c.id.in_(changed)) if few else _SCENES, novel=novel_id)
-    found = await asyncio.to_thread(_follow, quoted, rows)
-    if few and (left := [fact for fact in quoted if fact.id not in found and not fact.evidence_lost]):
-        found |= await asyncio.to_thread(_follow, left, await tx.all(_SCENES, novel=novel_id))
-    changes = [change for fact in quoted if (change := _evidence_change(fact, found.get(fact.id)))]
+    """Call after these scenes were changed, added, moved or deleted. Returns the facts that just lost evidence."""
+    changes, lost = await follow(tx, novel_id, scene_ids)
     if changes:
         await touch(tx, novel_id)
         await tx.run_many(update(facts).where(facts.c.id == bindparam("fact")), changes)
-    return [fact.id for fact in quoted if fact.id not in found and not fact.evidence_lost]
+    return lost
 
 
 async def repoint_chapter(tx: Tx, novel_id: str, old_id: str, new_id: str | None) -> None:
@@ -203,48 +164,3 @@ async def repoint_chapter(tx: Tx, novel_id: str, old_id: str, new_id: str | None
 def _repointed(known_from: Mapping[str, str], old_id: str, new_id: str | None) -> dict[str, str]:
     moved = {name: new_id if chapter == old_id else chapter for name, chapter in known_from.items()}
     return {name: chapter for name, chapter in moved.items() if chapter}
-
-
-def _evidence_change(fact: Row, found: Evidence | None) -> dict[str, object] | None:
-    now = {
-        "evidence_lost": found is None,
-        "quote": found.quote if found else fact.quote,
-        "scene_id": found.scene_id if found else fact.scene_id,
-        "from_chapter_id": found.chapter_id if found and fact.follows_evidence else fact.from_chapter_id,
-    }
-    return {"fact": fact.id, **now} if any(getattr(fact, key) != value for key, value in now.items()) else None
-
-
-def _follow(quoted: Sequence[Row], rows: Sequence[Row]) -> dict[str, Evidence]:
-    """By fact id. A quotation may be respelled in its own scene, and is followed elsewhere letter for letter."""
-    by_scene = defaultdict(list)
-    for fact in quoted:
-        by_scene[fact.scene_id].append(fact)
-    found: dict[str, Evidence] = {}
-    for scene in rows:
-        own = by_scene.get(scene.id, [])
-        here = _find_loosely([scene], {fact.quote for fact in own})
-        found |= {fact.id: here[fact.quote] for fact in own if fact.quote in here}
-    elsewhere = _find_exactly(rows, {fact.quote for fact in quoted if fact.id not in found})
-    return {fact.id: elsewhere[fact.quote] for fact in quoted if fact.quote in elsewhere} | found
-
-
-def _find_exactly(rows: Sequence[Row], quotes: Collection[str]) -> dict[str, Evidence]:
-    if not quotes:
-        return {}
-    automaton, found = AhoCorasick(list(quotes)), dict[str, Evidence]()
-    for scene in rows:
-        for quote in automaton.find_matches_as_strings(scene.text, overlapping=True):
-            found.setdefault(quote, Evidence(quote, scene.id, scene.chapter_id))
-    return found
-
-
-def _find_loosely(rows: Sequence[Row], quotes: Collection[str]) -> dict[str, Evidence]:
-    found = _find_exactly(rows, quotes)
-    missing = [Quote(quote) for quote in quotes if quote not in found]
-    for scene in rows if missing else ():
-        text = Quotable(scene.text)
-        for quote in missing:
-            if quote.text not in found and (span := text.find(quote)):
-                found[quote.text] = Evidence(scene.text[span[0] : span[1]], scene.id, scene.chapter_id)
-    return found

@@ -3,7 +3,7 @@ import threading
 
 import pytest
 
-from roomy_core import world as core
+from roomy_core import evidence
 from tests.support.author import eventually
 
 
@@ -43,14 +43,14 @@ async def test_merging_chapters_keeps_ties_to_them(world):
 
 
 async def test_no_write_waits_while_a_quotation_is_looked_for(world, anna, monkeypatch):
-    looking, may_go_on, find = threading.Event(), threading.Event(), core._find_loosely
+    looking, may_go_on, find = threading.Event(), threading.Event(), evidence._find_loosely
 
     def slowly(rows, quotes):
         looking.set()
         may_go_on.wait()
         return find(rows, quotes)
 
-    monkeypatch.setattr(core, "_find_loosely", slowly)
+    monkeypatch.setattr(evidence, "_find_loosely", slowly)
     adding = asyncio.create_task(world.add_fact(anna, "Married", quote="anna married james"))
     try:
         await eventually(looking.is_set)

@@ -1,6 +1,6 @@
 import asyncio
 from collections.abc import AsyncIterator, Mapping, Sequence
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext, suppress
 from functools import lru_cache
 from typing import Any, TypeAlias
 
@@ -92,15 +92,15 @@ class Database:
     async def peek(self, statement: sa.Executable, /, **params: object) -> Sequence[Row]:
         """Read a view made with `tables.schema.crossing`, in one round trip."""
         _require_crossing(statement)
-        for last in (False, True):
-            try:
-                async with self._connection() as connection:
-                    return (await _execute(connection, statement, params)).all()
-            except Unavailable:
-                # The pool may hold connections from before a restart of the server.
-                if last:
-                    raise
-        raise AssertionError
+
+        async def read() -> Sequence[Row]:
+            async with self._connection() as connection:
+                return (await _execute(connection, statement, params)).all()
+
+        # The pool may hold connections from before a restart of the server.
+        with suppress(Unavailable):
+            return await read()
+        return await read()
 
     async def close(self) -> None:
         await self.engine.dispose()

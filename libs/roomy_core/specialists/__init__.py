@@ -1,13 +1,12 @@
 """Specialists are data: the built-in ones in `builtin.toml`, and a workspace's changes in its table."""
 
-import tomllib
 from functools import cache
 
 from pydantic import BaseModel
 
 from roomy_core.db import Tx, select
 from roomy_core.tables.chat import specialists
-from roomy_core.text import resource
+from roomy_core.text import toml_resource
 
 _STORED = select(specialists).order_by(specialists.c.id)
 
@@ -27,7 +26,7 @@ class Specialist(BaseModel, frozen=True):
 
 @cache
 def builtin() -> dict[str, Specialist]:
-    entries = tomllib.loads(resource(__name__, "builtin.toml"))
+    entries = toml_resource(__name__, "builtin.toml")
     return {key: Specialist(id=key, builtin=True, **entry) for key, entry in entries.items()}
 
 

@@ -8,6 +8,7 @@ from itertools import count
 
 from roomy_core.db import Database
 from roomy_core.errors import Unavailable
+from roomy_core.tasks import meanwhile
 from roomy_gateway.accounts.expiry import sweep
 from roomy_gateway.operator.tallies import store_tallies
 
@@ -30,9 +31,5 @@ async def doing_chores(db: Database) -> AsyncIterator[None]:
                 log.exception("The hourly chores failed")
             await asyncio.sleep(_EVERY_SECONDS)
 
-    task = asyncio.create_task(repeat())
-    try:
+    async with meanwhile(repeat()):
         yield
-    finally:
-        task.cancel()
-        await asyncio.wait([task])

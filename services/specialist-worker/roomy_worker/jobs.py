@@ -11,13 +11,14 @@ from opentelemetry.trace import SpanKind, Tracer
 from prometheus_client import Counter
 from sqlalchemy import bindparam
 
-from roomy_core.bus import Bus, JobMessage, Notice, finish
+from roomy_core.bus import Bus, JobMessage, Notice
 from roomy_core.db import NOW, Database, Row, patiently, select, update
 from roomy_core.errors import RoomyError, Unavailable
 from roomy_core.jobs import JobRequest, JobResult, SharedContext, context_name
 from roomy_core.llm import Call, GenerateFrame, Origin, Result, RouterClient, panel_entry
 from roomy_core.runs import LEASE_SECONDS
 from roomy_core.tables.runs import checkpoints, jobs, runs
+from roomy_core.tasks import finish
 from roomy_core.telemetry import span
 from roomy_worker.consult import consult
 
@@ -121,7 +122,7 @@ class Worker:
                         return None
             return work.result()
         finally:
-            await finish({work}, 0)
+            await finish({work})
 
     async def _change(self, job: JobMessage, attempt: int, seconds: float = LEASE_SECONDS, **values: object) -> bool:
         """Whether the job was still ours."""

@@ -7,12 +7,12 @@ from pydantic import Field
 from rapidfuzz.fuzz import partial_ratio_alignment
 
 from roomy_core.db import Row, Tx, delete, select
+from roomy_core.evidence import locate
 from roomy_core.ids import new_id
 from roomy_core.quotes import find_quote
 from roomy_core.reviews import Quotation, read_dismissals, same_finding
 from roomy_core.tables.manuscript import scenes
 from roomy_core.tables.reviews import review_dismissals, review_findings, reviews
-from roomy_core.world import locate
 from roomy_gateway.deps import Caller
 from roomy_gateway.schemas import Page, Reply
 

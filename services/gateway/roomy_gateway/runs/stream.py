@@ -8,11 +8,11 @@ from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
 from roomy_core import events
-from roomy_core.bus import finish
 from roomy_core.db import Row, select
 from roomy_core.errors import NotFound, Unavailable
 from roomy_core.proto.orchestrator_pb2 import RunRef, WatchRequest
 from roomy_core.tables.runs import runs
+from roomy_core.tasks import finish
 from roomy_gateway.deps import Principal
 from roomy_gateway.runs.records import DESCRIBED, snapshot
 
@@ -111,7 +111,7 @@ class EventStream(Response):
                         return
         finally:
             if not relay.done():
-                await finish({relay}, 0)
+                await finish({relay})
             if self._finished:
                 self.ending = None
 

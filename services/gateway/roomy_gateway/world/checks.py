@@ -7,9 +7,10 @@ import sqlalchemy as sa
 
 from roomy_core.db import Tx, select
 from roomy_core.errors import Invalid, NotFound
+from roomy_core.evidence import Evidence, locate
 from roomy_core.tables.manuscript import chapters, scenes
 from roomy_core.tables.world import entities, facts
-from roomy_core.world import Evidence, NewFact, locate
+from roomy_core.world import NewFact
 from roomy_gateway.deps import Principal
 from roomy_gateway.schemas import Body
 from roomy_gateway.world.history import would_loop

@@ -9,6 +9,7 @@ from pydantic import Field
 from roomy_core import world
 from roomy_core.db import Tx, select
 from roomy_core.errors import Invalid
+from roomy_core.evidence import Evidence, locate
 from roomy_core.grounding import Citation
 from roomy_core.names import NameMatcher
 from roomy_core.quotes import find_quote
@@ -102,10 +103,10 @@ def _without_markers(text: str, citations: Sequence[Citation]) -> str:
     return text
 
 
-async def _evidence(tx: Tx, novel_id: str, answer: str, quotations: Sequence[Citation]) -> world.Evidence | None:
+async def _evidence(tx: Tx, novel_id: str, answer: str, quotations: Sequence[Citation]) -> Evidence | None:
     for each in quotations:
         quote = answer[each["answer_start"] : each["answer_end"]].strip()
-        if each["place"] and (found := await world.locate(tx, novel_id, [quote], each["place"]["scene_id"])):
+        if each["place"] and (found := await locate(tx, novel_id, [quote], each["place"]["scene_id"])):
             return found[quote]
     return None
 

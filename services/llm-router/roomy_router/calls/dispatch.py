@@ -13,9 +13,9 @@ from typing import TypeVar
 from opentelemetry.context import Context
 from opentelemetry.trace import Tracer
 
-from roomy_core.bus import finish
 from roomy_core.errors import CallFailed
 from roomy_core.ids import new_id
+from roomy_core.tasks import finish
 from roomy_router.calls import metrics
 from roomy_router.calls.attempt import Attempt, Purpose
 from roomy_router.calls.breaker import PASSING, Breaker, is_outage
@@ -113,7 +113,7 @@ class Dispatcher:
         raise error
 
     async def close(self) -> None:
-        await finish(list(self._tests.values()), 0)
+        await finish(list(self._tests.values()))
 
     def _test_later(self, purpose: Purpose, choice: Choice, test: Work[object]) -> None:
         """Only a call asks for a test, so a target that is no longer in use is left alone."""

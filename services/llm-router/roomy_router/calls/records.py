@@ -4,11 +4,12 @@ import asyncio
 import logging
 from collections import defaultdict
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 
 from roomy_core.db import Database
 from roomy_core.errors import Unavailable
 from roomy_core.tables.calls import llm_calls
+from roomy_core.tasks import meanwhile
 from roomy_router.calls import metrics, prices
 from roomy_router.calls.attempt import Attempt
 
@@ -48,17 +49,14 @@ class Records:
 
     @asynccontextmanager
     async def writing(self) -> AsyncIterator[None]:
-        task = asyncio.create_task(self._write_for_ever())
-        try:
-            yield
-        finally:
-            # Calls that the server has just cancelled add their records as they unwind.
-            await asyncio.sleep(0.01)
-            self._lagging = False
-            await self.saved()
-            task.cancel()
-            with suppress(asyncio.CancelledError):
-                await task
+        async with meanwhile(self._write_for_ever()):
+            try:
+                yield
+            finally:
+                # Calls that the server has just cancelled add their records as they unwind.
+                await asyncio.sleep(0.01)
+                self._lagging = False
+                await self.saved()
 
     async def _write_for_ever(self) -> None:
         while True:

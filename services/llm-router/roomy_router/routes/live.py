@@ -3,10 +3,11 @@
 import asyncio
 import logging
 from collections.abc import AsyncIterator, Mapping
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 
 from roomy_core.db import Database
 from roomy_core.errors import Conflict, Invalid, NotFound
+from roomy_core.tasks import meanwhile
 from roomy_router.routes import connected, sources, store
 from roomy_router.routes.built_in import TRIAL
 from roomy_router.routes.table import Routes, check_scope, written
@@ -44,13 +45,8 @@ class LiveRoutes:
                 await asyncio.sleep(self._poll_seconds)
                 reachable = await self.refresh(warn=reachable)
 
-        task = asyncio.create_task(follow(await self.refresh(warn=True)))
-        try:
+        async with meanwhile(follow(await self.refresh(warn=True))):
             yield
-        finally:
-            task.cancel()
-            with suppress(asyncio.CancelledError):
-                await task
 
     async def refresh(self, *, warn: bool = False) -> bool:
         try:

@@ -8,14 +8,13 @@ from typing import Any, TypeVar
 from pydantic import Field, ValidationError
 
 from roomy_core.errors import Invalid
-from roomy_core.text import resource
+from roomy_core.text import toml_resource
 from roomy_router.routes.providers import Model, Price, Provider, Table
 from roomy_router.routes.table import OUTPUT_CAPS, SCOPES, Route, Routes, shared_upstream, suggest
 
 _ALL_HOSTED = {"structured": "portable-schema", "retries": 1, "total_seconds": 900}
 HOSTED: dict[str, dict[str, Any]] = {
-    name: _ALL_HOSTED | {"upstream": name} | table
-    for name, table in tomllib.loads(resource("roomy_router.routes", "hosted.toml")).items()
+    name: _ALL_HOSTED | {"upstream": name} | table for name, table in toml_resource(__package__, "hosted.toml").items()
 }
 
 T = TypeVar("T", bound=Table)

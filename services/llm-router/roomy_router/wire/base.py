@@ -8,7 +8,7 @@ from roomy_core.proto.router_pb2 import Message
 from roomy_router.routes.table import Choice
 
 Json = dict[str, Any]
-Finish = Literal["stop", "cut_off", "model_refused", "context_overflow", "unreadable_reply", "provider_error"]
+Finish = Literal["stop", "cut_off", "model_refused", "unreadable_reply", "provider_error"]
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -4,11 +4,11 @@ import asyncio
 from typing import Any
 
 from roomy_core.db import delete
+from roomy_core.evidence import locate
 from roomy_core.jobs import JobRequest, JobResult
 from roomy_core.summaries import unread_messages
 from roomy_core.tables.chat import conversations
 from roomy_core.tables.world import conversation_readings
-from roomy_core.world import locate
 from roomy_orchestrator.extraction.findings import read_findings
 from roomy_orchestrator.extraction.proposals import Proposer
 from roomy_orchestrator.runs import Run

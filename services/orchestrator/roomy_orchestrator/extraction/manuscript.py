@@ -8,13 +8,13 @@ from typing import Any
 import sqlalchemy as sa
 
 from roomy_core.db import Row, Tx, delete, select
+from roomy_core.evidence import Evidence
 from roomy_core.jobs import JobRequest, JobResult
 from roomy_core.manuscript import read_outline
 from roomy_core.quotes import Quotable
 from roomy_core.summaries import read_readings, unread_scenes
 from roomy_core.tables.manuscript import scenes
 from roomy_core.tables.world import scene_readings
-from roomy_core.world import Evidence
 from roomy_orchestrator.extraction.findings import Findings, read_findings
 from roomy_orchestrator.extraction.proposals import Proposer
 from roomy_orchestrator.runs import Run

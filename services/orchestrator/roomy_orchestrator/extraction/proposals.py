@@ -5,10 +5,11 @@ from collections.abc import Mapping, Sequence
 
 from roomy_core import world
 from roomy_core.db import Row, Tx, select, update
+from roomy_core.evidence import Evidence
 from roomy_core.limits import ENTITIES_PER_NOVEL
 from roomy_core.tables.manuscript import novels
 from roomy_core.tables.world import entities, facts
-from roomy_core.world import Evidence, NewEntity, NewFact
+from roomy_core.world import NewEntity, NewFact
 from roomy_orchestrator.extraction.findings import Claim, Findings, Name
 from roomy_orchestrator.extraction.novelty import gist, is_new
 from roomy_orchestrator.extraction.register import Known, Register

@@ -9,10 +9,10 @@ from functools import partial
 from prometheus_client import Counter, Histogram
 
 from roomy_core import events
-from roomy_core.bus import finish
 from roomy_core.db import Row, patiently
 from roomy_core.errors import RoomyError, Unavailable
 from roomy_core.runs import Ending, Save, end_run
+from roomy_core.tasks import finish
 from roomy_orchestrator.runs import leases
 from roomy_orchestrator.runs.leases import LeaseLost
 from roomy_orchestrator.runs.run import Run, Workflow
@@ -102,7 +102,7 @@ class Attempt:
                 if self._leaving:
                     return None
         finally:
-            await finish({work}, 0)
+            await finish({work})
 
     async def _renew_and_see_stop(self) -> bool:
         try:

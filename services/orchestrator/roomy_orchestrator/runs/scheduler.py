@@ -9,11 +9,12 @@ from contextlib import asynccontextmanager
 from opentelemetry.trace import SpanKind, Tracer
 from prometheus_client import Counter, Gauge
 
-from roomy_core.bus import Notice, finish
+from roomy_core.bus import Notice
 from roomy_core.db import Row, select
 from roomy_core.errors import RoomyError, Unavailable
 from roomy_core.runs import LOCKED, WHOLE_BOOK_KINDS, end_run
 from roomy_core.tables.runs import runs
+from roomy_core.tasks import finish, meanwhile
 from roomy_core.telemetry import span
 from roomy_orchestrator.runs import leases
 from roomy_orchestrator.runs.attempt import ENDED, Attempt
@@ -43,12 +44,11 @@ class Scheduler:
 
     @asynccontextmanager
     async def working(self) -> AsyncIterator[None]:
-        sweeper = asyncio.create_task(self._sweep_for_ever())
         try:
-            yield
+            async with meanwhile(self._sweep_for_ever()):
+                yield
         finally:
             self._draining = True
-            await finish({sweeper}, 0)
             await self._drain()
 
     async def take(self, workspace_id: str, run_id: str, *, early: float = 0) -> None:

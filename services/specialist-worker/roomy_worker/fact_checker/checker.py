@@ -41,10 +41,10 @@ class FactChecker:
         await self._http.aclose()
 
     async def _check_one(self, wanted: Mapping[str, str]) -> Check:
-        query = " ".join(clean(wanted["query"]).split()[:_QUERY_WORDS])[:_QUERY_CHARACTERS]
+        query = " ".join(wanted["query"].split()[:_QUERY_WORDS])[:_QUERY_CHARACTERS]
         # It becomes part of a host name.
         language = wanted["language"].lower() if re.fullmatch("[A-Za-z]{2}", wanted["language"]) else "en"
-        check = Check(query=query, reason=clean(wanted["reason"]), status="failed", sources=[])
+        check = Check(query=query, reason=wanted["reason"], status="failed", sources=[])
         try:
             async with asyncio.timeout(_SECONDS):
                 check["sources"] = await self._search(query, language)
