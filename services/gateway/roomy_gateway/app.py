@@ -3,7 +3,6 @@
 from importlib.metadata import version
 from typing import Any
 
-import sqlalchemy as sa
 from fastapi import FastAPI
 from opentelemetry.trace import TracerProvider, get_tracer
 from starlette.types import Receive, Scope, Send
@@ -15,9 +14,9 @@ from roomy_gateway.admission import API, OPENAPI, Admission
 from roomy_gateway.assets import browser_app
 from roomy_gateway.chat.routes import router as chat
 from roomy_gateway.credits.routes import router as credit_routes
-from roomy_gateway.deps import Public
 from roomy_gateway.dictation.routes import router as dictation
 from roomy_gateway.editorial.routes import router as editorial
+from roomy_gateway.health import probes
 from roomy_gateway.novels.routes import router as novels
 from roomy_gateway.operator.routes import router as operator
 from roomy_gateway.portable.routes import router as portable
@@ -80,16 +79,6 @@ def create_app(tracer_provider: TracerProvider | None = None) -> FastAPI:
             responses={"default": {"model": problems.Problem, "description": "An RFC 9457 problem"}},
         )
     app.include_router(sign_in)
-
-    @app.get("/healthz", include_in_schema=False)
-    async def alive() -> str:
-        return "ok"
-
-    @app.get("/readyz", include_in_schema=False)
-    async def ready(gateway: Public) -> str:
-        """Only the database counts: without the other services, authors can still read and write."""
-        await gateway.db.peek(sa.text("SELECT 1"))
-        return "ok"
-
+    app.include_router(probes())
     app.router.default = browser_app()
     return app

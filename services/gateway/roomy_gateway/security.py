@@ -7,10 +7,9 @@ from urllib.parse import urlsplit
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from roomy_gateway.health import PROBES
 from roomy_gateway.problems import problem
 from roomy_gateway.settings import GatewaySettings
-
-PROBES = ("/healthz", "/readyz")
 
 _PAGE_POLICY = (
     # The editor sets styles from script. Images never come from elsewhere: a model's answer could name one
