@@ -1,6 +1,5 @@
 """Connections to providers, whose replies can be read at the router's own pace."""
 
-import urllib.request
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import lru_cache
@@ -10,8 +9,9 @@ import aiohttp
 import httpx
 from httpx_aiohttp import AiohttpTransport
 
+from roomy_core.proxies import proxy_for
 from roomy_router.calls.ticker import Ticker
-from roomy_router.routes.providers import LOOPBACK, Provider
+from roomy_router.routes.providers import Provider
 from roomy_router.wire import WIRES
 from roomy_router.wire.failures import Failure, from_response
 
@@ -79,7 +79,7 @@ class Http:
             await response.aclose()
 
     def _transport(self, base_url: str) -> AiohttpTransport:
-        secure, proxy = way = base_url.startswith("https"), _proxy(base_url)
+        secure, proxy = way = base_url.startswith("https"), proxy_for(base_url)
         if way not in self._transports:
             self._transports[way] = AiohttpTransport(
                 # Loading the certificates is slow, and plain HTTP has no use for them.
@@ -110,11 +110,3 @@ async def _send(transport: AiohttpTransport, request: httpx.Request) -> httpx.Re
 @lru_cache(maxsize=256)
 def _url(text: str) -> httpx.URL:
     return httpx.URL(text)
-
-
-@lru_cache(maxsize=256)
-def _proxy(base_url: str) -> str | None:
-    url = _url(base_url)
-    if url.host in LOOPBACK or urllib.request.proxy_bypass(url.host):
-        return None
-    return urllib.request.getproxies().get(url.scheme)

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from pydantic import BaseModel, ConfigDict, Field, SecretStr, field_validator
 
-LOOPBACK = ("localhost", "127.0.0.1", "::1")
+from roomy_core.proxies import LOOPBACK
 
 
 class Table(BaseModel):
