@@ -45,7 +45,7 @@ async def grant(tx: Tx, amount: int, expires_at: datetime | None = None, **detai
 async def hold(tx: Tx, run_id: str, action: str, price: int) -> None:
     usable = await tx.all(_USABLE_LOCKED, at=now())
     if (balance := sum(lot.remaining for lot in usable)) < price:
-        detail = f"This costs {price} credits, and the workspace has {balance}."
+        detail = f"This costs {price} credit{'s' * (price != 1)}, and the workspace has {balance}."
         raise OutOfCredits("insufficient_credits", detail, price=price, balance=balance)
     shares = list(_shares(spending_order(usable), price))
     await tx.run_many(_CHANGE_LOT, [{"lot": lot.id, "remaining": lot.remaining - share} for lot, share in shares])

@@ -2,6 +2,7 @@
 
 import hmac
 import json
+import logging
 import zlib
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
@@ -14,6 +15,8 @@ from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 from roomy_core import errors
 from roomy_core.settings import ServiceSettings
 from roomy_core.telemetry import traceparent
+
+log = logging.getLogger(__name__)
 
 Context = aio.ServicerContext[Any, Any]
 
@@ -72,7 +75,7 @@ class Peer:
     def __init__(self, name: str, address: str, settings: ServiceSettings, *, by_key: bool = False) -> None:
         self.name = name
         self.channel = aio.insecure_channel(address, _BOTH_ENDS + _CLIENT + (_BY_KEY if by_key else []))
-        self._token = ("authorization", _bearer(settings))
+        self._token = ("authorization", _bearer(settings.service_token.get_secret_value()))
 
     def metadata(self, key: str = "") -> tuple[tuple[str, str], ...]:
         common = (self._token, ("traceparent", traceparent()))
@@ -115,24 +118,26 @@ def caller_trace(context: Context) -> str | None:
     return value if isinstance(value, str) else None
 
 
-def _bearer(settings: ServiceSettings) -> str:
-    return f"Bearer {settings.service_token.get_secret_value()}"
+def _bearer(token: str) -> str:
+    return f"Bearer {token}"
 
 
 class _RequireToken(aio.ServerInterceptor):
-    def __init__(self, expected: str) -> None:
-        self._expected = expected.encode()
+    def __init__(self, settings: ServiceSettings) -> None:
+        self._accepted = [_bearer(token).encode() for token in settings.accepted_tokens]
 
     async def intercept_service(
         self, continuation: Callable[[grpc.HandlerCallDetails], Awaitable[Any]], handler_call_details: Any
     ) -> Any:
         given = dict(handler_call_details.invocation_metadata).get("authorization", "").encode()
-        if hmac.compare_digest(given, self._expected) or handler_call_details.method.startswith("/grpc.health."):
+        known = any(hmac.compare_digest(given, token) for token in self._accepted)
+        if known or handler_call_details.method.startswith("/grpc.health."):
             return await continuation(handler_call_details)
         return grpc.unary_unary_rpc_method_handler(self._refuse)
 
     @staticmethod
     async def _refuse(_: object, context: Any) -> None:
+        log.warning("refused a call from a service with another ROOMY_SERVICE_TOKEN")
         await context.abort(StatusCode.UNAUTHENTICATED, "ROOMY_SERVICE_TOKEN differs between the services.")
 
 
@@ -140,7 +145,7 @@ class Server:
     """Binds at once, so that its port is known before the servicers are added to `grpc`."""
 
     def __init__(self, settings: ServiceSettings) -> None:
-        self.grpc = aio.server(interceptors=[_RequireToken(_bearer(settings))], options=_BOTH_ENDS + _SERVER)
+        self.grpc = aio.server(interceptors=[_RequireToken(settings)], options=_BOTH_ENDS + _SERVER)
         self.port = self.grpc.add_insecure_port(host_port(settings.host, settings.port))
         self._grace = settings.drain_seconds
 

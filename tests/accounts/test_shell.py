@@ -78,6 +78,8 @@ async def test_a_hosted_service_has_a_locked_down_cookie_and_no_sign_in_links(ga
         (HOSTED | OIDC | {"oidc_client_secret": None}, "ROOMY_OIDC_CLIENT_SECRET"),
         (OIDC, "ROOMY_PUBLIC_URL"),
         (HOSTED | {"service_token": "short"}, "service_token"),
+        (HOSTED | {"service_token": "one line\nand another"}, "on one line"),
+        (HOSTED | {"prices": {"chatt": {"each": 2}}}, '"chatt" is none of chat'),
     ],
 )
 def test_a_hosted_service_refuses_to_start_without_its_secrets(dialect, settings, names):
@@ -138,6 +140,27 @@ async def test_overload_is_refused_at_once_and_one_workspace_takes_only_half(gat
     await eventually(lambda: not REGISTRY.get_sample_value("roomy_http_open_requests", {"kind": "request"}))
     async with Author(url, author.token) as later:
         expect(await later.get("/session"), 200)
+
+
+async def test_a_crowd_at_the_readiness_probe_shares_its_queries(gateway, db, monkeypatch):
+    url, peek, arrived, queries = await gateway(), db.peek, asyncio.Event(), []
+
+    async def slow(statement, **params):
+        queries.append(str(statement))
+        await arrived.wait()
+        return await peek(statement, **params)
+
+    monkeypatch.setattr(db, "peek", slow)
+    connections = [await asyncio.open_connection("127.0.0.1", httpx.URL(url).port) for _ in range(30)]
+    for _, writer in connections:
+        writer.write(b"GET /readyz HTTP/1.1\r\nHost: any\r\n\r\n")
+    async with httpx.AsyncClient() as client:
+        expect(await client.get(f"{url}/healthz"), 200)
+    assert queries.count("SELECT 1") == 1
+    arrived.set()
+    for reader, writer in connections:
+        assert b" 200 " in await reader.readline()
+        writer.close()
 
 
 async def test_spans_and_metrics_name_the_route_and_hold_no_query(gateway, author, monkeypatch):

@@ -11,10 +11,10 @@ from tests.support.servers import create_database, free_port
 TOKEN = "a-service-token-for-tests"
 
 
-async def test_a_new_pod_is_alive_but_not_ready_until_the_migration_has_run(commands, postgres_server):
+async def test_a_new_pod_is_alive_but_not_ready_until_the_migration_has_run(commands, postgres_server, routes_file):
     port = free_port()
     commands.settings |= {"service_token": TOKEN, "database_url": await create_database(postgres_server)}
-    commands.settings |= {"port": 0, "start_wait_seconds": 600}
+    commands.settings |= {"port": 0, "start_wait_seconds": 600, "routes": routes_file}
     router = await commands.start("serve", "llm-router", metrics_port=port)
     replaced = await commands.start("serve", "llm-router")
     for waiting in (router, replaced):

@@ -43,6 +43,9 @@ spec:
             - name: ROOMY_SERVICE_TOKEN
               valueFrom:
                 secretKeyRef: { name: roomy-service-token, key: ROOMY_SERVICE_TOKEN }
+            - name: ROOMY_SPARE_SERVICE_TOKEN
+              valueFrom:
+                secretKeyRef: { name: roomy-service-token, key: ROOMY_SPARE_SERVICE_TOKEN, optional: true }
           startupProbe:
             httpGet: { path: /healthz, port: metrics }
             periodSeconds: 2

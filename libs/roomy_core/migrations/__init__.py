@@ -1,8 +1,11 @@
 """Alembic migrations. One must work beside the previous release's pods."""
 
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from pathlib import Path
 
 import sqlalchemy as sa
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from roomy_core.db import Database
 from roomy_core.errors import Unavailable
@@ -10,19 +13,32 @@ from roomy_core.migrations.statistics import set_statistics
 
 HEAD = "0001"
 _LOCK = 0x526F6F6D79
+_INSUFFICIENT_PRIVILEGE = "42501"
 
 
 async def migrate(db: Database) -> None:
     """Bring the database to this release's schema, in one transaction. Safe to run from several processes."""
-    async with db.engine.connect() as connection:
+    async with _connection(db) as connection:
         await connection.run_sync(_upgrade)
 
 
 async def require_schema(db: Database) -> None:
     """Refuse to serve a database that has not been migrated. A newer schema is fine: that is a rollout."""
-    async with db.engine.connect() as connection:
+    async with _connection(db) as connection:
         if await connection.run_sync(_version) < HEAD:
             raise Unavailable("not_migrated", "The database's schema is missing or old. Run `roomy migrate` first.")
+
+
+@asynccontextmanager
+async def _connection(db: Database) -> AsyncIterator[AsyncConnection]:
+    """The database's own words are passed on, since a change of schema holds no author's text."""
+    try:
+        async with db.engine.connect() as connection:
+            yield connection
+    except sa.exc.DBAPIError as error:
+        denied = getattr(error.orig, "sqlstate", None) == _INSUFFICIENT_PRIVILEGE
+        remedy = ". Roomy must log in as the database's owner." if denied else ""
+        raise Unavailable("database_refused", f"The database says: {error.orig}{remedy}") from None
 
 
 def _version(connection: sa.Connection) -> str:

@@ -6,10 +6,8 @@ from pydantic import BeforeValidator, Field, SecretStr, field_validator, model_v
 from pydantic_settings import NoDecode
 
 from roomy_core.limits import UPLOAD_BYTES
-from roomy_core.settings import ServiceSettings
-from roomy_gateway.credits.prices import Price
-
-SHORTEST_HOSTED_TOKEN = 16
+from roomy_core.settings import SHORTEST_TOKEN, ServiceSettings
+from roomy_gateway.credits.prices import DEFAULTS, Price
 
 
 def _split(value: object) -> object:
@@ -81,6 +79,13 @@ class GatewaySettings(ServiceSettings):
             raise ValueError("must have no path: Roomy needs a host name to itself")
         return url and url.rstrip("/").lower()
 
+    @field_validator("prices")
+    @classmethod
+    def _of_known_actions(cls, prices: dict[str, Price]) -> dict[str, Price]:
+        if unknown := sorted(prices.keys() - DEFAULTS.keys()):
+            raise ValueError(f'"{unknown[0]}" is none of {", ".join(DEFAULTS)}')
+        return prices
+
     @model_validator(mode="after")
     def _has_its_secrets(self) -> Self:
         oidc = ("oidc_issuer", "oidc_client_id", "oidc_client_secret")
@@ -90,6 +95,6 @@ class GatewaySettings(ServiceSettings):
         if self.public_url or not _is_loopback(self.host):
             if not (self.bootstrap_token or self.oidc_issuer):
                 raise ValueError("Nobody could sign in. Set ROOMY_BOOTSTRAP_TOKEN, or ROOMY_OIDC_ISSUER.")
-            if self.bootstrap_token and len(self.bootstrap_token) < SHORTEST_HOSTED_TOKEN:
-                raise ValueError(f"ROOMY_BOOTSTRAP_TOKEN needs at least {SHORTEST_HOSTED_TOKEN} random characters.")
+            if self.bootstrap_token and len(self.bootstrap_token) < SHORTEST_TOKEN:
+                raise ValueError(f"ROOMY_BOOTSTRAP_TOKEN needs at least {SHORTEST_TOKEN} random characters.")
         return self

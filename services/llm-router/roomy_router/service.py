@@ -1,5 +1,6 @@
 """Wires the router."""
 
+import logging
 import os
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
@@ -21,6 +22,8 @@ from roomy_router.servicer import Router
 from roomy_router.settings import RouterSettings
 from roomy_router.trial import TrialModel
 
+log = logging.getLogger(__name__)
+
 
 @asynccontextmanager
 async def running(settings: RouterSettings, db: Database) -> AsyncIterator[int]:
@@ -35,6 +38,8 @@ async def running(settings: RouterSettings, db: Database) -> AsyncIterator[int]:
         await stack.enter_async_context(records.writing())
         stack.push_async_callback(models.dispatcher.close)
         await stack.enter_async_context(live.following())
+        if "chat" not in live.routes.scopes and not live.can_connect:
+            log.warning("Chat has no model. Set a provider's key, or add [scopes.default] to the routes file.")
         server = rpc.Server(settings)
         add_RouterServicer_to_server(Router(live, models), server.grpc)
         add_RouterAdminServicer_to_server(RouterAdmin(live, models, db), server.grpc)
