@@ -17,12 +17,12 @@ from pathlib import Path
 import uvloop
 
 from benchmarks import load, provider
-from roomy_core.accounts import found_workspace
 from roomy_core.db import Database
 from roomy_core.ids import new_id
 from roomy_core.llm import Call, Message, Origin, RouterClient
 from roomy_core.migrations import migrate
 from roomy_core.settings import ServiceSettings
+from tests.support.accounts import found_workspace
 from tests.support.router import SUPERVISOR
 from tests.support.servers import free_port
 from tests.support.stack import Process

@@ -23,11 +23,11 @@ from benchmarks.wide import api, crowd, interfaces
 from benchmarks.wide.clock import JOB, Clock
 from roomy_cli.together import together
 from roomy_core import ledger
-from roomy_core.accounts import add_credential
 from roomy_core.bus import LocalBus
 from roomy_core.db import Database
 from roomy_core.migrations import migrate
 from roomy_core.tables.accounts import memberships
+from roomy_gateway.accounts.credentials import add_credential
 from roomy_gateway.operator.tallies import store_tallies
 from tests.support import servers
 from tests.support.author import Author, Chat

@@ -80,6 +80,18 @@ async def test_replicas_make_one_first_owner_and_a_new_token_replaces_the_old(ne
         assert len(await tx.all(select(credentials))) == 1
 
 
+async def test_the_bootstrap_token_ends_with_its_setting_and_the_api_tokens_made_with_it_stay(gateway):
+    url = await gateway(bootstrap_token="made-with-echo\n")
+    async with Author(url, "made-with-echo") as first, session_of(first) as browser:
+        assert (await first.read("/session"))["user"]["name"] == "First owner"
+        webhook = expect(await first.post("/tokens", json={"name": "Payments"}), 201)["token"]
+        provider = {"oidc_issuer": f"http://127.0.0.1:{free_port()}", "oidc_client_id": "a", "oidc_client_secret": "b"}
+        await gateway(public_url=url, **provider)
+        assert [(await client.get("/session")).status_code for client in (first, browser)] == [401, 401]
+    async with Author(url, webhook) as script:
+        expect(await script.get("/session"), 200)
+
+
 async def test_authentication_is_one_statement(db, author):
     statements = []
 

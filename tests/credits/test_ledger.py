@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 from hypothesis.stateful import Bundle, RuleBasedStateMachine, consumes, invariant, rule, run_state_machine_as_test
 
 from roomy_core import ledger
-from roomy_core.accounts import found_workspace
 from roomy_core.db import update
 from roomy_core.errors import Conflict, OutOfCredits
 from roomy_core.ids import new_id
 from roomy_core.tables.ledger import credit_entries
+from tests.support.accounts import found_workspace
 from tests.support.ledger import audit_ledger
 
 NEVER = datetime.max.replace(tzinfo=UTC)

@@ -1,11 +1,11 @@
 from datetime import timedelta
 
 from roomy_cli import retention
-from roomy_core.accounts import found_workspace
 from roomy_core.db import select
 from roomy_core.ids import new_id
 from roomy_core.tables.calls import llm_calls
 from roomy_core.tables.schema import now
+from tests.support.accounts import found_workspace
 
 
 def call(days_old):

@@ -4,12 +4,12 @@ import asyncio
 
 import pytest
 
-from roomy_core.accounts import found_workspace
 from roomy_core.ids import new_id
 from roomy_core.runs import end_run
 from roomy_core.tables.manuscript import novels
 from roomy_core.tables.runs import runs
 from roomy_orchestrator.runs import leases
+from tests.support.accounts import found_workspace
 
 
 @pytest.fixture(scope="module")

@@ -8,8 +8,9 @@ from contextlib import aclosing, suppress
 
 import httpx
 
-from roomy_core.accounts import add_credential, found_workspace
 from roomy_core.ids import new_id
+from roomy_gateway.accounts.credentials import add_credential
+from tests.support.accounts import found_workspace
 
 
 def expect(response, status):

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 
 import tomli_w
 
-from roomy_core.accounts import found_workspace
 from roomy_core.db import select
 from roomy_core.errors import RoomyError
 from roomy_core.ids import new_id
@@ -18,6 +17,7 @@ from roomy_core.tables.calls import llm_calls
 from roomy_router.routes.sources import HOSTED
 from roomy_router.service import running
 from roomy_router.settings import RouterSettings
+from tests.support.accounts import found_workspace
 
 KEY = "sk-the-secret-key"
 SUPERVISOR_SCHEMA = {

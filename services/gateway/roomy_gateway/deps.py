@@ -11,12 +11,12 @@ from weakref import WeakValueDictionary
 from fastapi import Depends, Request
 from sqlalchemy import bindparam
 
-from roomy_core.accounts import hash_secret
 from roomy_core.db import Database, Row, Tx, select
 from roomy_core.errors import Conflict, Forbidden, NotFound, Unauthenticated
 from roomy_core.rpc import Peer
 from roomy_core.tables.accounts import callers
 from roomy_core.tables.schema import now
+from roomy_gateway.accounts.credentials import hash_secret
 from roomy_gateway.portable.durability import Durability
 from roomy_gateway.runs.orchestrators import Orchestrators
 from roomy_gateway.schemas import refuse_unstorable

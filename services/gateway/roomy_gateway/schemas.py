@@ -11,6 +11,7 @@ from roomy_core.text import UNSTORABLE
 
 T = TypeVar("T")
 Limit = Annotated[int, Query(ge=1, le=1000)]
+Search = Annotated[str, Query(max_length=200)]
 
 
 def refuse_unstorable(value: object) -> None:

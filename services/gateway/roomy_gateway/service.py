@@ -10,7 +10,7 @@ import uvicorn
 from roomy_core.db import Database
 from roomy_core.rpc import Peer
 from roomy_core.telemetry import tracing
-from roomy_gateway.accounts.bootstrap import ensure_first_owner
+from roomy_gateway.accounts.bootstrap import follow_bootstrap_token
 from roomy_gateway.app import create_app
 from roomy_gateway.chores import doing_chores
 from roomy_gateway.deps import Gateway
@@ -29,8 +29,7 @@ class _Server(uvicorn.Server):
 @asynccontextmanager
 async def running(settings: GatewaySettings, db: Database, durability: Durability | None = None) -> AsyncIterator[int]:
     """Yields the HTTP port once it listens; leaving drains."""
-    if settings.bootstrap_token:
-        await ensure_first_owner(db, settings.bootstrap_token.get_secret_value())
+    await follow_bootstrap_token(db, settings)
     async with AsyncExitStack() as stack:
         router = Peer("router", settings.router_address, settings)
         gateway = Gateway(settings, db, Orchestrators(settings), router, durability or Durability())

@@ -7,12 +7,12 @@ import sqlalchemy as sa
 from fastapi import APIRouter, Request
 from pydantic import Field
 
-from roomy_core.accounts import hash_secret
 from roomy_core.db import Database, Row, Tx, delete, select
 from roomy_core.errors import Conflict, NotFound
 from roomy_core.ids import new_id
 from roomy_core.tables.accounts import invitation_links, invitations, members
 from roomy_core.tables.schema import now
+from roomy_gateway.accounts.credentials import hash_secret
 from roomy_gateway.accounts.people import add_member
 from roomy_gateway.accounts.shapes import Membership, Role, Secret
 from roomy_gateway.deps import AccountHolder, Owner, require_whole_account

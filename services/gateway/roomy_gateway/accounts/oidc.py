@@ -9,8 +9,8 @@ from fastapi.responses import RedirectResponse
 from itsdangerous import URLSafeTimedSerializer
 from pydantic import SecretStr
 
-from roomy_core.accounts import hash_secret
 from roomy_core.errors import NotFound, RoomyError, Unavailable
+from roomy_gateway.accounts.credentials import hash_secret
 from roomy_gateway.accounts.identity import Identity, admit
 from roomy_gateway.accounts.sessions import open_session, set_cookie
 from roomy_gateway.deps import Public
@@ -53,12 +53,13 @@ def _provider(settings: GatewaySettings) -> Any:
 
 
 def _signer(settings: GatewaySettings) -> URLSafeTimedSerializer:
-    return URLSafeTimedSerializer(settings.service_token.get_secret_value(), salt=FLOW_COOKIE)
+    return URLSafeTimedSerializer(settings.accepted_tokens, salt=FLOW_COOKIE)
 
 
 def _report(error: Exception) -> None:
     # Only the kind: a message can repeat what the provider or the browser sent.
-    log.warning("OpenID Connect failed: %s %.40r", type(error).__name__, getattr(error, "error", ""))
+    kind = type(error).__name__, getattr(error, "error", "")
+    log.warning("OpenID Connect failed: %s %.40r. `roomy doctor` checks its settings.", *kind)
 
 
 @router.post("/start")

@@ -1,10 +1,9 @@
 """What an operator can do about people and workspaces. None of it shows an author's work."""
 
 from dataclasses import replace
-from typing import Annotated
 
 import sqlalchemy as sa
-from fastapi import APIRouter, Query
+from fastapi import APIRouter
 
 from roomy_core.db import select, update
 from roomy_core.errors import Conflict, NotFound
@@ -13,11 +12,9 @@ from roomy_gateway.accounts.people import forget_if_homeless
 from roomy_gateway.accounts.shapes import User
 from roomy_gateway.accounts.workspaces import Workspace, WorkspaceName, erase
 from roomy_gateway.deps import Operator, require_whole_account
-from roomy_gateway.schemas import Body, Limit, Page, page
+from roomy_gateway.schemas import Body, Limit, Page, Search, page
 
 router = APIRouter(prefix="/operator")
-
-Search = Annotated[str, Query(max_length=200)]
 
 
 class UserChange(Body):

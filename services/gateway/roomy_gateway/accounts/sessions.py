@@ -5,12 +5,12 @@ from datetime import datetime, timedelta
 
 from fastapi import APIRouter, Response
 
-from roomy_core.accounts import add_credential
 from roomy_core.db import Row, delete, select, update
 from roomy_core.errors import Invalid, NotFound
 from roomy_core.tables.accounts import callers, credentials, members, users, workspaces
 from roomy_core.tables.manuscript import novels
 from roomy_core.tables.schema import now
+from roomy_gateway.accounts.credentials import add_credential
 from roomy_gateway.accounts.people import memberships_of
 from roomy_gateway.accounts.shapes import Id, Membership, Role, User
 from roomy_gateway.deps import SESSION_COOKIE, AccountHolder, Caller, Gateway, Principal

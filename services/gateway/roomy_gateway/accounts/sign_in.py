@@ -3,11 +3,11 @@
 from fastapi import APIRouter, Response
 from fastapi.responses import RedirectResponse
 
-from roomy_core.accounts import add_credential, hash_secret
 from roomy_core.errors import Forbidden, Unauthenticated
 from roomy_core.ids import new_id
 from roomy_core.tables.accounts import users
 from roomy_gateway.accounts import oidc
+from roomy_gateway.accounts.credentials import add_credential, hash_secret
 from roomy_gateway.accounts.guests import GUEST
 from roomy_gateway.accounts.invitations import find_invitation, redeem
 from roomy_gateway.accounts.sessions import open_session

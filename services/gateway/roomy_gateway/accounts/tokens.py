@@ -8,11 +8,11 @@ import sqlalchemy as sa
 from fastapi import APIRouter
 from pydantic import Field
 
-from roomy_core.accounts import add_credential
 from roomy_core.db import delete, select
 from roomy_core.errors import Conflict, Forbidden, NotFound
 from roomy_core.tables.accounts import credentials, members, users
 from roomy_core.tables.schema import now
+from roomy_gateway.accounts.credentials import add_credential
 from roomy_gateway.accounts.shapes import Name
 from roomy_gateway.deps import AccountHolder, Caller, Principal
 from roomy_gateway.schemas import Body, Page, Reply

@@ -9,15 +9,14 @@ from pydantic import Field
 from roomy_core.db import delete, select, update
 from roomy_core.errors import Forbidden, Invalid
 from roomy_core.ids import new_id
-from roomy_core.proto.router_admin_pb2 import GetRoutesRequest
-from roomy_core.proto.router_admin_pb2_grpc import RouterAdminStub
 from roomy_core.tables.accounts import members, users, workspaces
-from roomy_gateway.accounts.bootstrap import FIRST_WORKSPACE, ensure_first_owner
+from roomy_gateway.accounts.bootstrap import FIRST_WORKSPACE, follow_bootstrap_token
 from roomy_gateway.accounts.guests import carry_over, sign_in_tokens
 from roomy_gateway.accounts.people import add_workspace, forget_if_homeless, memberships_of
 from roomy_gateway.accounts.sessions import move_on
 from roomy_gateway.accounts.shapes import Membership, Name
 from roomy_gateway.deps import AccountHolder, Caller, Owner, Principal
+from roomy_gateway.operator.in_use import recent_routes
 from roomy_gateway.operator.tallies import forget_tallies
 from roomy_gateway.runs.ending import ending_runs
 from roomy_gateway.schemas import Body, Page, Reply
@@ -83,9 +82,7 @@ async def change_workspace(caller: Owner, change: WorkspaceChange) -> Workspace:
 @router.get("/workspace/providers")
 async def list_allowable_providers(caller: Caller) -> Page[AllowableProvider]:
     """The providers that this installation could send text to, directly or through an aggregator."""
-    peer = caller.gateway.router
-    with peer.errors():
-        routes = await RouterAdminStub(peer.channel).GetRoutes(GetRoutesRequest(), metadata=peer.metadata(), timeout=5)
+    routes = await recent_routes(caller)
     aggregated = any(each.usable and each.aggregator for each in routes.providers)
     reachable = (each for each in routes.providers if each.usable or (aggregated and each.hosted))
     items = [AllowableProvider.model_validate(each) for each in reachable]
@@ -106,9 +103,9 @@ async def erase(caller: Principal, name: str) -> None:
         await tx.run(delete(workspaces).filter_by(id=workspace_id))
         await forget_if_homeless(tx, user_ids)
     await carry_over(gateway.db, tokens)
-    if workspace_id == FIRST_WORKSPACE and gateway.settings.bootstrap_token:
+    if workspace_id == FIRST_WORKSPACE:
         # An empty one takes its place, or the installation would be locked until its next start.
-        await ensure_first_owner(gateway.db, gateway.settings.bootstrap_token.get_secret_value())
+        await follow_bootstrap_token(gateway.db, gateway.settings)
 
 
 @router.post("/workspace/erase", status_code=204)

@@ -10,9 +10,8 @@ from roomy_core.db import select
 from roomy_core.tables.accounts import workspaces
 from roomy_core.tables.ledger import all_credit_lots
 from roomy_core.tables.schema import now
-from roomy_gateway.accounts.operators import Search
 from roomy_gateway.deps import Operator
-from roomy_gateway.schemas import Page, Reply, page
+from roomy_gateway.schemas import Page, Reply, Search, page
 
 router = APIRouter()
 

@@ -31,11 +31,16 @@ def forget_routes(caller: Principal) -> None:
     _tables.pop(caller.gateway.router, None)
 
 
-@router.get("/model")
-async def get_model_in_use(caller: Caller) -> ModelInUse:
+async def recent_routes(caller: Principal) -> RouteTable:
     table = _tables.get(caller.gateway.router)
     if table is None:
         table = _tables[caller.gateway.router] = await ask(caller, admin(caller).GetRoutes, GetRoutesRequest())
+    return table
+
+
+@router.get("/model")
+async def get_model_in_use(caller: Caller) -> ModelInUse:
+    table = await recent_routes(caller)
     async with caller.read() as tx:
         (allowed,) = await tx.get(workspaces, caller.workspace_id, workspaces.c.allowed_providers)
     providers = {
