@@ -44,6 +44,10 @@ def test_a_list_reads_the_same_however_it_was_saved(saved):
     ]
 
 
+def test_a_name_is_not_taken_for_a_row_of_totals():
+    assert [name for _, name, _, _ in entities("Nome;Età\nSomma;34\nTot;9\nSomma:;43\n")] == ["Somma", "Tot"]
+
+
 def test_other_columns_become_facts_and_repeated_rows_join():
     saved = "N.;Nome;Cognome;Età;Tipo\n1;Anna;Rossi;34;strega\n2;Anna;Rossi;-;\n"
     assert entities(saved) == [("character", "Anna Rossi", [], ["Età: 34", "Tipo: strega"])]

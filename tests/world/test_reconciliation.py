@@ -90,3 +90,54 @@ async def test_a_sentence_of_an_answer_is_proposed_with_no_model_call(world, pro
 def test_whom_a_sentence_is_about(sentence, before, question, subject):
     matcher = NameMatcher({"anna": ["Anna Rossi"], "marco": ["Marco Rossi"]})
     assert subject_of(matcher, sentence, before, question) == subject
+
+
+async def test_a_merged_fact_takes_the_evidence_as_an_edit_would_give_it(world):
+    anna = await world.add("Anna", {"text": "Wed", "status": "unsupported"}, pending("Wife", quote="married James"))
+    quoted, bare = sorted(anna["facts"], key=lambda fact: not fact["quote"])
+    merged = await world.call("POST", f"/facts/{bare['id']}/merge", 200, fact_ids=[quoted["id"]])
+    assert (merged["status"], merged["from_chapter_id"]) == ("pending", world.chapters[2])
+
+
+async def test_merging_canon_away_leaves_what_is_true_as_it_was(world):
+    anna = await world.add("Anna", "Single")
+    married = await world.add_fact(anna, "Married", supersedes_id=anna["facts"][0]["id"], pinned=True)
+    await world.add_fact(anna, "Widowed", supersedes_id=married["id"])
+    wed = await world.add_fact(anna, "Wed", status="pending")
+    assert (await world.call("POST", f"/facts/{wed['id']}/merge", 200, fact_ids=[married["id"]]))["pinned"]
+
+    async def canon():
+        return {fact["text"]: fact["superseded"] for fact in await world.facts(anna) if fact["status"] == "canon"}
+
+    assert await canon() == {"Single": True, "Wed": True, "Widowed": False}
+    # The two ends of one history must not come to replace each other.
+    single, _, widowed, _ = await world.facts(anna)
+    await world.call("POST", f"/facts/{single['id']}/merge", 200, fact_ids=[widowed["id"]])
+    assert await canon() == {"Single": True, "Wed": False}
+
+
+async def test_a_merge_that_would_lose_aliases_is_refused(world):
+    anna, other = [await world.add(name, aliases=[f"{name} {n}" for n in range(150)]) for name in ("Anna", "Nina")]
+    refusal = await world.call("POST", f"/entities/{anna['id']}/merge", 422, entity_ids=[other["id"]])
+    assert (refusal["code"], await world.names()) == ("too_many_aliases", ["Anna", "Nina"])
+
+
+@pytest.mark.parametrize("action", ["approve", "reopen", "edit"])
+async def test_a_fact_taken_back_from_the_rejected_catches_up_with_the_text(world, action):
+    anna = await world.add("Anna", pending("Green", quote="had green eyes"), pending("Single", quote="never married"))
+    await world.decide("reject", facts=anna["facts"])
+    await world.rewrite(world.scenes[0], "Anna had grey eyes.")
+    await world.rewrite(world.scenes[3], "She had never married.")
+    if action == "edit":
+        for fact in anna["facts"]:
+            await world.call("PATCH", f"/facts/{fact['id']}", 200, status="canon")
+    else:
+        await world.decide(action, facts=anna["facts"])
+    green, single = await world.facts(anna)
+    assert (green["evidence_lost"], single["from_chapter_id"]) == (True, world.chapters[2])
+
+
+async def test_an_entity_rejected_by_an_edit_leaves_no_open_proposal(world):
+    emma = await world.add("Emma", pending("Sings"), status="pending")
+    await world.call("PATCH", f"/entities/{emma['id']}", 200, status="rejected")
+    assert await world.proposals() == {}

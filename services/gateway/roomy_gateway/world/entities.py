@@ -1,6 +1,6 @@
 """Characters, places, objects, groups and plot threads."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Annotated, Any
 
 import sqlalchemy as sa
@@ -8,12 +8,13 @@ from fastapi import APIRouter, Query
 
 from roomy_core import world
 from roomy_core.db import Row, Tx, delete, select, update
-from roomy_core.errors import NotFound
+from roomy_core.errors import Invalid, NotFound
 from roomy_core.tables.manuscript import chapters, novels
 from roomy_core.tables.world import entities, facts
 from roomy_gateway.deps import Caller
 from roomy_gateway.schemas import Limit, Page, T, page
 from roomy_gateway.world.checks import checked_facts, place_quotes, sent, tied_names
+from roomy_gateway.world.deciding import reject
 from roomy_gateway.world.history import in_story_order
 from roomy_gateway.world.shapes import (
     Entity,
@@ -87,6 +88,8 @@ async def update_entity(novel_id: str, entity_id: str, body: EntityChange, calle
         if body.known_from is not None:
             values["known_from"] = await tied_names(tx, novel_id, body.known_from, [values["name"], *values["aliases"]])
         await tx.run(update(entities).filter_by(id=entity_id).values(values))
+        if body.status == "rejected":
+            await reject(tx, [entity_id])
         return await read_entity(tx, novel_id, entity_id)
 
 
@@ -104,8 +107,10 @@ def offset_page(items: Sequence[T], limit: int, cursor: int) -> Page[T]:
     return page(items, limit, lambda _: str(cursor + limit))
 
 
-def renamed(old: Row, name: str, aliases: Iterable[str]) -> dict[str, Any]:
+def renamed(old: Row, name: str, aliases: Sequence[str]) -> dict[str, Any]:
     """Every column that depends on an entity's names. A new name inherits the old one's chapter."""
+    if len({*aliases} - {name, ""}) > world.ALIASES_PER_ENTITY:
+        raise Invalid("too_many_aliases", f"An entity may have {world.ALIASES_PER_ENTITY} aliases. Remove some first.")
     aliases = world.distinct_aliases(name, aliases)
     names = {name, *aliases}
     known_from = {each: chapter_id for each, chapter_id in old.known_from.items() if each in names}

@@ -11,7 +11,7 @@ from roomy_core.tables.manuscript import chapters, scenes
 from roomy_core.tables.world import entities, facts
 from roomy_gateway.deps import Caller
 from roomy_gateway.world import checks
-from roomy_gateway.world.reconciliation import accept_subjects
+from roomy_gateway.world.deciding import approve
 from roomy_gateway.world.shapes import EvidencePlace, Fact, FactChange, FactDraft
 
 router = APIRouter()
@@ -37,12 +37,13 @@ async def update_fact(novel_id: str, fact_id: str, body: FactChange, caller: Cal
         old = await tx.get(facts, fact_id, novel_id=novel_id)
         if values := await _checked_change(tx, old, body):
             await tx.run(update(facts).filter_by(id=fact_id).values(values))
-        fact = Fact.model_validate(old._asdict() | values)
-        if fact.entity_id != old.entity_id:
+        if "entity_id" in values:
             await _leave_history(tx, old)
         if body.status == "canon":
-            await accept_subjects(tx, [fact_id])
-    return fact
+            await approve(tx, fact_ids=[fact_id])
+        if old.status == "rejected" and old.scene_id:
+            await world.recheck_evidence(tx, novel_id, [old.scene_id])
+        return Fact.model_validate(await tx.get(facts, fact_id))
 
 
 @router.delete("/facts/{fact_id}", status_code=204)
@@ -84,12 +85,18 @@ async def _checked_change(tx: Tx, old: Row, body: FactChange) -> dict[str, Any]:
     if "from_chapter_id" in values:
         values["follows_evidence"] = False
     if values.get("quote"):
-        evidence = await checks.evidence_for(tx, old.novel_id, values["quote"], body.scene_id)
-        values |= {"quote": evidence.quote, "scene_id": evidence.scene_id, "evidence_lost": False}
-        if "from_chapter_id" not in values and (old.follows_evidence or old.from_chapter_id is None):
-            values |= {"from_chapter_id": evidence.chapter_id, "follows_evidence": True}
-        if new["status"] == "unsupported" and "status" not in values:
-            values["status"] = "pending"
-    elif "quote" in values:
+        return await new_evidence(tx, old, values.pop("quote"), body.scene_id) | values
+    if "quote" in values:
         values |= {"quote": None, "scene_id": None, "evidence_lost": False, "follows_evidence": False}
+    return values
+
+
+async def new_evidence(tx: Tx, fact: Row, quote: str, scene_id: str | None) -> dict[str, Any]:
+    """The columns that change when a fact gets this quotation."""
+    evidence = await checks.evidence_for(tx, fact.novel_id, quote, scene_id)
+    values = {"quote": evidence.quote, "scene_id": evidence.scene_id, "evidence_lost": False}
+    if fact.follows_evidence or fact.from_chapter_id is None:
+        values |= {"from_chapter_id": evidence.chapter_id, "follows_evidence": True}
+    if fact.status == "unsupported":
+        values["status"] = "pending"
     return values

@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
-from roomy_core.db import Row
+from roomy_core.db import Row, Tx, select
+from roomy_core.tables import world as tables
 from roomy_gateway.world.shapes import FactInStory
 
 
@@ -20,8 +21,14 @@ def in_story_order(facts: Sequence[Row], positions: Mapping[str, int]) -> list[F
     ]
 
 
+async def read_history(tx: Tx, entity_id: str) -> dict[str, str | None]:
+    """Each of the entity's facts, and the one that it supersedes."""
+    links = select(tables.facts, *tables.facts.c["id", "supersedes_id"]).filter_by(entity_id=entity_id)
+    return {row.id: row.supersedes_id for row in await tx.all(links)}
+
+
 def would_loop(fact_id: str, supersedes_id: str | None, earlier: Mapping[str, str | None]) -> bool:
-    """`earlier` maps each fact to the one that it supersedes."""
+    """`earlier` comes from `read_history`."""
     seen = {fact_id}
     while supersedes_id and supersedes_id not in seen:
         seen.add(supersedes_id)

@@ -1,4 +1,4 @@
-"""The author's decisions on what was proposed."""
+"""What was proposed, beside the canon that the author must weigh it against."""
 
 import asyncio
 from collections import defaultdict
@@ -9,25 +9,23 @@ import sqlalchemy as sa
 from fastapi import APIRouter, Query
 from pydantic import Field
 
-from roomy_core import world
-from roomy_core.db import Row, Tx, select, update
+from roomy_core.db import Row, select
 from roomy_core.tables.manuscript import novels
 from roomy_core.tables.world import entities, facts
 from roomy_gateway.deps import Caller
-from roomy_gateway.schemas import Body, Page, Reply
+from roomy_gateway.schemas import Page, Reply
 from roomy_gateway.world import likeness
-from roomy_gateway.world.checks import require
+from roomy_gateway.world.deciding import UNDECIDED
 from roomy_gateway.world.entities import Offset, offset_page
-from roomy_gateway.world.shapes import EntityBrief, EntityName, Fact, Ref
+from roomy_gateway.world.shapes import EntityBrief, EntityName, Fact
 
 router = APIRouter()
 
-UNDECIDED = facts.c.status.in_(["pending", "unsupported"])
-FLAGGED = facts.c.evidence_lost & (facts.c.status == "canon")
+_FLAGGED = facts.c.evidence_lost & (facts.c.status == "canon")
 _FACTS_SHOWN = 50
 _VIEWS = {
     "open": (entities.c.status == "pending", UNDECIDED),
-    "flagged": (sa.false(), FLAGGED),
+    "flagged": (sa.false(), _FLAGGED),
     "rejected": (entities.c.status == "rejected", facts.c.status == "rejected"),
 }
 
@@ -51,17 +49,6 @@ class Proposal(Reply):
 class ProposalCount(Reply):
     undecided: int = Field(description="Proposed entities and facts")
     flagged: int = Field(description="Canon facts whose evidence is gone")
-
-
-class Decision(Body):
-    action: Literal["approve", "reject", "reopen"]
-    entity_ids: list[Ref] = Field([], max_length=10_000)
-    fact_ids: list[Ref] = Field([], max_length=10_000)
-
-
-class Decided(Reply):
-    entities: int
-    facts: int
 
 
 @router.get("/proposals")
@@ -97,48 +84,12 @@ async def list_proposals(
 
 @router.get("/proposals/count")
 async def count_proposals(novel_id: str, caller: Caller) -> ProposalCount:
-    counted = (sa.func.count().filter(which) for which in (UNDECIDED, FLAGGED))
+    counted = (sa.func.count().filter(which) for which in (UNDECIDED, _FLAGGED))
     async with caller.read() as tx:
         await tx.get(novels, novel_id, novels.c.id)
         [(undecided, flagged)] = await tx.all(select(facts, *counted).filter_by(novel_id=novel_id))
         proposed = await tx.scalar(select(entities, sa.func.count()).filter_by(novel_id=novel_id, status="pending"))
     return ProposalCount(undecided=undecided + proposed, flagged=flagged)
-
-
-@router.post("/proposals/decisions")
-async def decide_proposals(novel_id: str, body: Decision, caller: Caller) -> Decided:
-    """Approving a fact approves the entities it names. Rejecting an entity rejects its undecided facts."""
-    async with caller.write() as tx:
-        await world.touch(tx, novel_id)
-        await require(tx, novel_id, entities, body.entity_ids)
-        await require(tx, novel_id, facts, body.fact_ids)
-        chosen_entities, chosen_facts = entities.c.id.in_(body.entity_ids), facts.c.id.in_(body.fact_ids)
-        if body.action == "approve":
-            changed = await _set(tx, facts, chosen_facts, "canon")
-            accepted = await _set(tx, entities, chosen_entities, "canon")
-            return Decided(entities=accepted + await accept_subjects(tx, body.fact_ids), facts=changed)
-        if body.action == "reject":
-            theirs = facts.c.entity_id.in_(body.entity_ids) & UNDECIDED
-            changed = await _set(tx, facts, chosen_facts | theirs, "rejected")
-            return Decided(entities=await _set(tx, entities, chosen_entities, "rejected"), facts=changed)
-        changed = await _set(tx, facts, chosen_facts & facts.c.quote.is_not(None), "pending")
-        changed += await _set(tx, facts, chosen_facts & facts.c.quote.is_(None), "unsupported")
-        owners = entities.c.id.in_(select(facts, facts.c.entity_id).where(chosen_facts))
-        reopened = await _set(tx, entities, chosen_entities | owners & (entities.c.status == "rejected"), "pending")
-        return Decided(entities=reopened, facts=changed)
-
-
-async def accept_subjects(tx: Tx, fact_ids: Sequence[str]) -> int:
-    """A canon fact needs its entity, and a relation's other end too unless the author has rejected that."""
-    owners, others = (
-        entities.c.id.in_(select(facts, end).where(facts.c.id.in_(fact_ids)))
-        for end in (facts.c.entity_id, facts.c.related_entity_id)
-    )
-    return await _set(tx, entities, owners | others & (entities.c.status == "pending"), "canon")
-
-
-async def _set(tx: Tx, table: sa.Table, chosen: sa.ColumnElement[bool], status: str) -> int:
-    return await tx.run(update(table).where(chosen, table.c.status != status).values(status=status))
 
 
 def _proposals(rows: Sequence[Row], stated: Sequence[Row], everyone: Sequence[Row]) -> list[Proposal]:

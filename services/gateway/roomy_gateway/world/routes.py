@@ -2,6 +2,7 @@ from fastapi import APIRouter
 
 from roomy_gateway.world import (
     dashboard,
+    deciding,
     entities,
     extraction,
     facts,
@@ -13,5 +14,16 @@ from roomy_gateway.world import (
 )
 
 router = APIRouter(prefix="/novels/{novel_id}", tags=["world"])
-for part in (importing, entities, facts, merging, reconciliation, proposing, extraction, summaries, dashboard):
+for part in (
+    importing,
+    entities,
+    facts,
+    merging,
+    reconciliation,
+    deciding,
+    proposing,
+    extraction,
+    summaries,
+    dashboard,
+):
     router.include_router(part.router)

@@ -18,7 +18,8 @@ _ROWS_BEFORE_HEADINGS = 30
 _JSON_START = re.compile(r'\s*(\{\s*["}]|\[\s*["{\]])')
 # A list copied from a chat with a model comes inside one.
 _CODE_FENCE = re.compile(r"^```\w*[ \t\r]*$", re.MULTILINE)
-_TOTAL = re.compile(r"(total[ei]?|tot|sum|somma)[\W\d]*", re.IGNORECASE)
+# Without punctuation, the shorter words may be names: Somma is a town and a surname.
+_TOTAL = re.compile(r"(total[eis]?|(tot|sum|somma)[.:])[\W\d]*", re.IGNORECASE)
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 

@@ -862,7 +862,9 @@ export interface paths {
         put?: never;
         /**
          * Merge Facts
-         * @description It takes their evidence if it has none. They stay on record as rejected, so that no rerun brings them back.
+         * @description It takes their evidence if it has none, and the place of those that are canon.
+         *
+         *     They stay on record as rejected, so that no rerun brings them back.
          */
         post: operations["merge_facts"];
         delete?: never;
