@@ -156,6 +156,12 @@ def test_a_rule_or_a_lone_hash_is_a_scene_break_and_not_a_heading(name, separato
     assert (titles(book), scene_sizes(book)) == ([""], [1, 1])
 
 
+@pytest.mark.parametrize("name", ["a.txt", "a.md"])
+def test_a_no_break_space_may_follow_the_hashes_of_a_heading(name):
+    text = f"#\xa0Il porto\n\n{RAIN}\n\n# La nave\n\n{RAIN}"
+    assert titles(read_manuscript(text.encode(), name)) == ["Il porto", "La nave"]
+
+
 def test_markdown_as_google_docs_pandoc_and_obsidian_write_it():
     text = (
         "---\ntitle: 'L''attesa'\n---\n\n# **Capitolo 1** {#capitolo-1}\n\n![][image1]\n\n"

@@ -77,6 +77,12 @@ async def test_a_scene_rewritten_from_scratch_keeps_its_history(desk):
     assert listed(changes) == [("changed", desk.scenes[2], False)]
 
 
+async def test_a_new_chapter_in_the_place_of_matter_is_story(desk):
+    await desk.call("PATCH", f"/chapters/{desk.chapters[2]}", kind="matter", title="Licence")
+    await desk.draft([*CHAPTERS[:2], [STORM]])
+    assert [chapter["number"] for chapter in (await desk.read())["chapters"]] == [1, 2, 3]
+
+
 def test_a_heavily_revised_and_shuffled_novel_is_matched_chapter_for_chapter(test_data):
     manuscript = read_manuscript((test_data / "novels/pinocchio.txt").read_bytes(), "pinocchio.txt")
     stored = [

@@ -194,3 +194,9 @@ async def test_deleting_a_review_stops_it(author, provider):
     await novel.call("DELETE", f"/reviews/{(await novel.latest())['id']}", 204)
     assert (await author.watch(run_id)).outcome == "cancelled"
     assert (await novel.read("/reviews"))["items"] == []
+
+
+async def test_a_chapter_summary_does_not_outdate_a_review(novel):
+    await novel.review()
+    await novel.call("PUT", f"/chapters/{novel.chapters[0]}/summary", 200, text="She waits.")
+    assert not (await novel.latest())["outdated"]

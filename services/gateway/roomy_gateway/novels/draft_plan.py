@@ -141,7 +141,10 @@ def _match(
     chapters: matching.Pairs = {}
     matching.pair_best(chapters, shared)
     matching.pair_equal(chapters, *([c.title and (c.part, c.title) for c in side] for side in (stored, draft)))
-    matching.pair_gaps(chapters, range(len(stored)), range(len(draft)))
+    by_place = dict(chapters)
+    matching.pair_gaps(by_place, range(len(stored)), range(len(draft)))
+    # A chapter keeps the kind of its match, so new story in the place of a licence would be hidden from Chat.
+    chapters |= {index: other for index, other in by_place.items() if draft[index].kind == stored[other].kind}
 
     old_spans, new_spans = _spans([len(c.scenes) for c in stored]), _spans([len(c.scenes) for c in draft])
     taken = set(scenes.values())

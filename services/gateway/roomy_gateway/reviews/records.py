@@ -75,7 +75,7 @@ def _unpaid_words(review: Row) -> int:
 
 
 async def summarise(caller: Principal, tx: Tx, novel_id: str, rows: Sequence[Row]) -> list[ReviewSummary]:
-    revision = (await tx.get(novels, novel_id, novels.c.revision)).revision
+    novel = await tx.get(novels, novel_id, novels.c.revision, novels.c.updated_at)
     query = select(runs, *runs.c["id", "status", "input"]).filter_by(novel_id=novel_id, kind="review")
     latest = {run.input["review_id"]: run for run in await tx.all(query.order_by(runs.c.id))}
     summaries = []
@@ -88,7 +88,8 @@ async def summarise(caller: Principal, tx: Tx, novel_id: str, rows: Sequence[Row
             run_id=run.id if run else None,
             resumable=row.has_snapshot and status != "running",
             resume_price=quote(caller, "review", _unpaid_words(row)),
-            outdated=row.revision != revision,
+            # Storing a chapter's summary raises the revision too, but not the time.
+            outdated=row.revision != novel.revision and row.created_at < novel.updated_at,
         )
         summaries.append(summary)
     return summaries

@@ -9,7 +9,8 @@ from roomy_gateway.documents.readers.lines import Layout, Passage, decode, passa
 from roomy_gateway.documents.structure.headings import named_rank
 from roomy_gateway.documents.structure.labels import read_label
 
-HASHES = re.compile(r"(#{1,6})[ \t]+(?=[^\s#])")
+# Where # is typed with Option, the space after it easily comes out as a no-break one.
+HASHES = re.compile(r"(#{1,6})[ \t\xa0]+(?=[^\s#])")
 _NOTE = re.compile(r"\[(\d{1,6})\]:? (.+)|\[(?:Footnote|Nota) (\d{1,6}): (.+)\]", re.DOTALL)
 _MARK = re.compile(r"\[(\d{1,6})\]")
 
