@@ -23,7 +23,7 @@ LONG = "# One\n\n" + "\n\n".join(
 async def small_installation(new_database, provider_server, tmp_path_factory):
     """A model of the trial model's size, with a name for each scope."""
     routes = tmp_path_factory.mktemp("small") / "routes.toml"
-    table = provider_server.routes(context_window=4000).replace("context_window", "small_model = true\ncontext_window")
+    table = provider_server.routes(context_window=4000, small_model=True)
     routes.write_text(table + "".join(f'[scopes.{each}]\nprimary = "lab/{each}"\n' for each in OPERATIONS_BY_SCOPE))
     db = await new_database("sqlite")
     async with together(db, LocalBus(), runs_per_minute=0, routes=routes) as url:
@@ -129,6 +129,16 @@ async def test_a_stopped_text_can_be_read_but_not_accepted(assistant, provider):
     result = await assistant.result((await assistant.results())[0]["id"])
     assert (result["status"], result["text"], result["changes"]) == ("stopped", "Anna read", 0)
     assert expect(await assistant.accept(result), 409)["code"] == "not_proposed"
+
+
+async def test_a_stopped_report_has_its_quotations_checked(assistant, provider):
+    said = 'It says "The ferry was late" and "the moon was green", so'
+    provider.script = lambda _: Reply(f"{said} on", hold_at=len(said))
+    run_id = await assistant.start("analyse")
+    seen = await assistant.author.watch(run_id, until=lambda events: events.text == said)
+    expect(await assistant.author.post(f"/runs/{run_id}/cancel"), 202)
+    result = await assistant.result((await assistant.author.watch(run_id, seen))[-1]["result"]["result_id"])
+    assert (result["status"], [each["verified"] for each in result["citations"]]) == ("stopped", [True, False])
 
 
 async def test_chapter_analysis_has_a_supervisor_that_only_selects(assistant, provider):

@@ -3,6 +3,7 @@ import inspect
 import json
 from functools import partial
 
+import tomli_w
 from aiohttp import web
 
 from tests.support.provider.formats import Anthropic, Gemini, OpenAI
@@ -44,15 +45,13 @@ class ScriptedProvider:
     async def __aexit__(self, *_):
         await self._runner.cleanup()
 
-    def routes(self, fallback=None, context_window=128000):
+    def routes(self, fallback=None, **settings):
         """A routes file that sends every text scope to `lab`, which is this server, and then to `spare`."""
         servers = {"lab": self} | ({"spare": fallback} if fallback else {})
-        tables = [
-            f'[providers.{name}]\nkind = "openai-compatible"\nbase_url = "{server.url}"\n{context_window = }\n'
-            for name, server in servers.items()
-        ]
-        route = '[scopes.default]\nprimary = "lab/scripted"\n' + ('fallback = "spare/scripted"\n' if fallback else "")
-        return "\n".join([*tables, route])
+        usual = {"kind": "openai-compatible", "context_window": 128000}
+        providers = {name: usual | {"base_url": server.url} | settings for name, server in servers.items()}
+        route = {"primary": "lab/scripted"} | ({"fallback": "spare/scripted"} if fallback else {})
+        return tomli_w.dumps({"providers": providers, "scopes": {"default": route}})
 
     async def _list_models(self, _):
         return web.json_response({"object": "list", "data": [{"id": name, "object": "model"} for name in self.models]})

@@ -7,6 +7,7 @@ from roomy_core.db import Tx
 from roomy_core.editorial.markup import without_markup
 from roomy_core.editorial.results import Part, store_result
 from roomy_core.errors import CallFailed
+from roomy_core.grounding import Citation
 from roomy_orchestrator.context import check_answer
 from roomy_orchestrator.editorial.desk import Desk
 from roomy_orchestrator.editorial.drafting import draft
@@ -14,6 +15,7 @@ from roomy_orchestrator.editorial.reports import report
 from roomy_orchestrator.editorial.revising import revise
 from roomy_orchestrator.runs import Run, Save
 
+_REPORTS = ("analyse", "summarise")
 _MOST_SHRINK = 4
 
 
@@ -28,29 +30,42 @@ async def editorial(run: Run) -> Save:
         columns |= {"novel_id": run.novel_id, "run_id": run.id, "notices": sorted(desk.notices)}
         return {"result_id": await store_result(tx, parts, **request, **columns)}
 
+    stopped: dict[str, Any] = {}
+
     async def save_stopped(tx: Tx) -> dict[str, Any] | None:
         """The author may read what there is, but there is nothing to accept."""
-        text = without_markup(run.shown).strip()
-        return await store(tx, parts, status="stopped", text=text) if text else None
+        return await store(tx, parts, status="stopped", **stopped) if stopped.get("text") else None
 
     run.on_stop = save_stopped
+    try:
+        outcome = {"parts": parts} | await _work_within_limits(desk)
+    finally:
+        # A stop wins however late it comes.
+        stopped["text"] = without_markup(run.shown).strip()
+        stopped["citations"] = await _quotations(desk, stopped["text"]) if desk.operation in _REPORTS else []
+    return lambda tx: store(tx, **outcome)
+
+
+async def _work_within_limits(desk: Desk) -> dict[str, Any]:
     while True:
         try:
-            outcome = {"parts": parts} | await _work(desk)
+            return await _work(desk)
         except CallFailed as error:
             if error.code not in ("cut_off", "context_overflow") or desk.shrink >= _MOST_SHRINK:
                 raise
             # What was cut off is thrown away and done again in smaller pieces. Finished pieces are stored.
             desk.shrink *= 2
-            run.discard_text()
-        else:
-            return lambda tx: store(tx, **outcome)
+            desk.run.discard_text()
 
 
 async def _work(desk: Desk) -> dict[str, Any]:
-    if desk.operation not in ("analyse", "summarise"):
+    if desk.operation not in _REPORTS:
         return {"status": "proposed", "parts": await (draft if desk.operation == "draft" else revise)(desk)}
     text, contributions = await report(desk)
+    citations = await _quotations(desk, text)
+    return {"status": "completed", "text": text, "contributions": contributions, "citations": citations}
+
+
+async def _quotations(desk: Desk, text: str) -> list[Citation]:
     citations = await check_answer(desk.book, {}, text, question=desk.run.input["instruction"], as_of_chapter_id=None)
-    quotations = [each for each in citations if each["kind"] == "quotation"]
-    return {"status": "completed", "text": text, "contributions": contributions, "citations": quotations}
+    return [each for each in citations if each["kind"] == "quotation"]
