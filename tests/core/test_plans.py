@@ -19,6 +19,6 @@ async def test_sqlite_does_not_walk_a_whole_workspace_when_an_index_fits(sqlite,
     assert narrowed_by in " ".join(step.detail for step in plan)
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 async def sqlite(new_database):
     return await new_database("sqlite")

@@ -33,10 +33,7 @@ async def open_novel(db, provider, editor, tmp_path):
     async with AsyncExitStack() as stack:
 
         async def start(text, window=128_000, small=False):
-            routes = provider.routes(context_window=window)
-            (path := tmp_path / "routes.toml").write_text(
-                routes.replace("context_window", "small_model = true\n" * small + "context_window")
-            )
+            (path := tmp_path / "routes.toml").write_text(provider.routes(context_window=window, small_model=small))
             url = await stack.enter_async_context(
                 together(db, LocalBus(), runs_per_minute=0, routes=path, credits=True)
             )

@@ -1,7 +1,9 @@
 from contextlib import AsyncExitStack
+from unittest.mock import patch
 
 import pytest
 
+from roomy_core.errors import Unavailable
 from tests.support.provider import ScriptedProvider
 from tests.support.router import RouterUnderTest
 
@@ -40,3 +42,9 @@ async def start(sqlite, tmp_path):
 @pytest.fixture
 async def router(start, primary, spare):
     return await start(primary.routes(spare))
+
+
+@pytest.fixture
+def outage():
+    """Inside `with outage(db)`, the database gives no connection."""
+    return lambda db: patch.object(db, "_connection", side_effect=Unavailable("database_unavailable", ""))

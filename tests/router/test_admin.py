@@ -3,7 +3,7 @@ import stat
 
 import pytest
 
-from roomy_core.errors import CallFailed, Conflict, Invalid, TooLarge, Unavailable
+from roomy_core.errors import CallFailed, Conflict, Invalid, TooLarge
 from roomy_core.tables.calls import all_llm_calls
 from tests.support.author import eventually
 from tests.support.provider import PROSE, Reply
@@ -51,15 +51,11 @@ async def test_a_change_reaches_every_replica_and_disturbs_no_stream(start, new_
     assert {row.workspace_id for row in await db.peek(all_llm_calls.select())} == {one.workspace_id, two.workspace_id}
 
 
-async def test_an_override_outlives_the_database_but_not_its_provider(start, own_db, primary, spare, monkeypatch):
+async def test_an_override_outlives_the_database_but_not_its_provider(start, own_db, primary, spare, outage):
     router = await start(primary.routes(spare), own_db)
     await router.admin("SetRoute", **SWAP)
 
-    def down():
-        raise Unavailable("database_unavailable", "")
-
-    with monkeypatch.context() as patch:
-        patch.setattr(own_db, "_connection", down)
+    with outage(own_db):
         assert chat_route(await router.admin("GetRoutes"))[2] == "override"
         assert (await router.ask()).result.provider == "spare"
     table = await (await start(primary.routes(), own_db)).admin("GetRoutes")

@@ -5,7 +5,6 @@ import json
 
 import pytest
 
-from roomy_core.errors import Unavailable
 from roomy_core.llm import Message
 from roomy_router.calls.spans import PanelProcessor
 from tests.support.author import eventually
@@ -276,12 +275,8 @@ async def test_telemetry_never_changes_an_answer(start, primary, monkeypatch, tr
     assert bool(call.attempts) == (trouble == "unsampled")
 
 
-async def test_answers_go_on_while_the_database_is_down_and_records_follow(router, monkeypatch):
-    def down():
-        raise Unavailable("database_unavailable", "")
-
-    with monkeypatch.context() as patch:
-        patch.setattr(router.db, "_connection", down)
+async def test_answers_go_on_while_the_database_is_down_and_records_follow(router, outage):
+    with outage(router.db):
         assert [(await router.ask()).shown for _ in range(2)] == [PROSE, PROSE]
 
     async def both_stored():

@@ -54,7 +54,7 @@ async def test_draining_finishes_the_job_in_hand_and_leaves_the_rest(bus):
         await bus.publish("chat", job("one"))
         await bus.publish("chat", job("two"))
         await eventually(lambda: first.started)
-        asyncio.get_running_loop().call_later(1, first.gate.set)
+        asyncio.get_running_loop().call_later(0.2, first.gate.set)
     second.gate.set()
     async with bus.consume(second, {"chat": 1}, drain=5):
         await eventually(lambda: len(first.finished + second.finished) == 2)
