@@ -10,12 +10,6 @@ from roomy_gateway.documents.writers.text import write_text
 
 Format = Literal["txt", "md", "docx"]
 
-MEDIA_TYPES: dict[Format, str] = {
-    "txt": "text/plain; charset=utf-8",
-    "md": "text/markdown; charset=utf-8",
-    "docx": "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
-}
-
 
 def write_manuscript(manuscript: Manuscript, format: Format, *, separator: str = "* * *") -> bytes:  # noqa: A002
     """`separator` stands between scenes, on one line of at most 40 characters."""

@@ -7,8 +7,7 @@ from roomy_core.errors import Conflict, NotFound
 from roomy_core.tables.editorial import editorial_parts, editorial_results
 from roomy_core.tables.manuscript import novels
 from roomy_gateway.deps import Caller
-from roomy_gateway.documents.writing import MEDIA_TYPES
-from roomy_gateway.downloads import attachment
+from roomy_gateway.downloads import MEDIA_TYPES, attachment
 from roomy_gateway.editorial import deciding, starting
 from roomy_gateway.editorial.shapes import EditorialResult, ResultPart, ResultSummary
 from roomy_gateway.editorial.stored import StoredPart, read_result

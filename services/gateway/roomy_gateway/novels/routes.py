@@ -16,8 +16,7 @@ from roomy_core.tables.manuscript import novels
 from roomy_core.tables.runs import runs
 from roomy_gateway.deps import Caller, Principal
 from roomy_gateway.documents.model import Manuscript
-from roomy_gateway.documents.writing import MEDIA_TYPES
-from roomy_gateway.downloads import attachment
+from roomy_gateway.downloads import MEDIA_TYPES, attachment
 from roomy_gateway.novels import books, draft_routes, queries, scene_routes, structure_routes, suggestions, tasks
 from roomy_gateway.novels.create import create_novel
 from roomy_gateway.novels.offload import Job

@@ -11,10 +11,8 @@ from roomy_core.tables.manuscript import novels
 from roomy_core.tables.reviews import reviews
 from roomy_core.tables.runs import runs
 from roomy_gateway.deps import Caller
-from roomy_gateway.documents.writing import MEDIA_TYPES
-from roomy_gateway.downloads import attachment
+from roomy_gateway.downloads import MEDIA_TYPES, attachment
 from roomy_gateway.reviews import findings
-from roomy_gateway.reviews.export import write_review
 from roomy_gateway.reviews.records import SUMMARY, Review, ReviewSummary, read_review, summarise, words_left
 from roomy_gateway.reviews.snapshot import lock_story, read_story, take_snapshot, words_of
 from roomy_gateway.runs.accept import IdempotencyKey, admitting, quote
@@ -104,6 +102,8 @@ async def export_review(
     caller: Caller,
     format: Literal["docx", "md"] = "docx",  # noqa: A002
 ) -> Response:
+    from roomy_gateway.reviews.export import write_review
+
     review = await read_review(caller, novel_id, review_id)
     if review.report is None:
         raise Conflict("review_not_finished", "This review has no report yet.")

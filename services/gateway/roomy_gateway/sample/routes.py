@@ -10,7 +10,6 @@ from roomy_gateway.deps import Caller
 from roomy_gateway.novels.create import create_novel
 from roomy_gateway.novels.queries import read_novel
 from roomy_gateway.novels.schemas import Novel
-from roomy_gateway.sample.book import read_sample
 from roomy_gateway.schemas import Body
 
 router = APIRouter(tags=["novels"])
@@ -23,6 +22,8 @@ class SampleChoice(Body):
 @router.post("/novels/sample", status_code=201)
 async def add_sample_novel(caller: Caller, choice: SampleChoice) -> Novel:
     """Add a copy of a short, model-written novel, with its World. It can be changed and deleted like any other."""
+    from roomy_gateway.sample.book import read_sample
+
     sample = await asyncio.to_thread(read_sample, choice.language)
     async with caller.write() as tx:
         novel_id = await create_novel(tx, sample.manuscript)

@@ -2,8 +2,6 @@
 
 from dataclasses import dataclass
 
-import orjson
-
 from roomy_core.proto.router_pb2 import GenerateRequest, Result
 from roomy_router.calls.attempt import Attempt
 from roomy_router.calls.deadlines import Deadlines
@@ -38,7 +36,7 @@ class Generation:
         if target.provider.small_model:
             self.outbox.note_waiting("reading")
         try:
-            async with deadlines.timeout, self.http.open(target.provider, path, content=orjson.dumps(sent)) as body:
+            async with deadlines.timeout, self.http.open(target.provider, path, content=sent) as body:
                 await self._relay(attempt, body, reader, output, deadlines)
         except TimeoutError:
             if not reader.has_ending:

@@ -2,13 +2,15 @@
 
 from hashlib import blake2b
 
+import orjson
+
 from roomy_core.proto.router_pb2 import GenerateRequest, Message
 from roomy_core.text import resource
 from roomy_router.calls.schemas import Schema
 from roomy_router.routes.sources import merged
 from roomy_router.routes.table import Choice, output_cap
 from roomy_router.wire import WIRES
-from roomy_router.wire.base import Json, Prompt
+from roomy_router.wire.base import Prompt
 from roomy_router.wire.failures import Failure
 
 
@@ -37,8 +39,10 @@ def fit(request: GenerateRequest, schema: Schema | None, choice: Choice) -> Prom
     )
 
 
-def path_and_body(prompt: Prompt) -> tuple[str, Json]:
+def path_and_body(prompt: Prompt) -> tuple[str, bytes]:
     """The operator's extra fields go underneath, so that they cannot undo a workspace's limits."""
     target = prompt.choice.target
     path, body = WIRES[target.provider.kind].request(prompt)
-    return path, merged(merged(target.provider.body, target.settings.body), body)
+    encoded = orjson.dumps(merged(merged(target.provider.body, target.settings.body), body))
+    # orjson's bytes sit in a buffer up to nine times their size, which would be held for as long as the call.
+    return path, bytes(memoryview(encoded))

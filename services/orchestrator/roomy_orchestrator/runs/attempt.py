@@ -59,6 +59,7 @@ class Attempt:
             log.exception("run %s is left for a takeover", run.id)
         finally:
             run.log.close()
+            run.on_stop = None  # It refers back to the run, and would keep its prompt until a full collection.
 
     async def _drive(self) -> None:
         if self._claimed.stop_requested:
