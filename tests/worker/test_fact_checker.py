@@ -72,6 +72,15 @@ async def test_found_nothing_found_and_failed_are_told_apart(search, name, caplo
     assert "sepsis" not in caplog.text
 
 
+async def test_a_search_goes_through_the_environment_s_proxy(search, monkeypatch):
+    monkeypatch.setenv("http_proxy", search.url)
+    monkeypatch.setenv("no_proxy", "")
+    checker = FactChecker(WorkerSettings(service_token="x" * 16, search="searxng", search_url="http://search.invalid"))
+    (check,) = await checker.check([wanted("untreated sepsis")])
+    await checker.close()
+    assert (check["status"], search.requests[0].host) == ("found", "search.invalid")
+
+
 def test_a_back_end_without_its_setting_is_refused():
     with pytest.raises(ValueError, match="ROOMY_SEARCH_CONTACT"):
         WorkerSettings(service_token="x" * 16, search="wikipedia")

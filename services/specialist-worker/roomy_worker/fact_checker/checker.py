@@ -10,6 +10,7 @@ import orjson
 from httpx_aiohttp import AiohttpTransport
 
 from roomy_core.jobs import Check, Source
+from roomy_core.proxies import proxy_for
 from roomy_core.text import clean
 from roomy_worker.fact_checker.backends import MOST_RESULTS, SearchFailed, backend
 from roomy_worker.settings import WorkerSettings
@@ -31,7 +32,9 @@ class FactChecker:
         self._backend = backend(settings)
         # httpx logs each URL, and the URL holds the query.
         logging.getLogger("httpx").setLevel(logging.WARNING)
-        self._http = httpx.AsyncClient(transport=AiohttpTransport(), headers=self._backend.headers, timeout=_SECONDS)
+        proxy = proxy_for(self._backend.url.replace("{language}", "en"))
+        transport = AiohttpTransport(proxy=httpx.Proxy(proxy) if proxy else None)
+        self._http = httpx.AsyncClient(transport=transport, headers=self._backend.headers, timeout=_SECONDS)
 
     async def check(self, wanted: Sequence[Mapping[str, str]]) -> list[Check]:
         asked = (each for each in wanted if each["query"].strip())
