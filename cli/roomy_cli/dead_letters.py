@@ -8,10 +8,10 @@ import aio_pika
 from aio_pika.abc import AbstractIncomingMessage, AbstractQueue
 from pydantic import ValidationError
 
-from roomy_cli.process import ProcessSettings
+from roomy_cli.settings import ProcessSettings
 from roomy_core.bus import JobMessage, Lane
 from roomy_core.errors import Unavailable
-from roomy_core.rabbit import declare_dead_letters, queue_name, stored_message
+from roomy_core.rabbit import declare_dead_letters, queue_name, stored_message, what_is_wrong
 
 
 @asynccontextmanager
@@ -24,9 +24,7 @@ async def dead_letter_queue() -> AsyncIterator[AbstractQueue]:
         async with await aio_pika.connect(settings.amqp_url.get_secret_value(), timeout=10) as connection:
             yield await declare_dead_letters(await connection.channel(on_return_raises=True))
     except (aio_pika.AMQPException, OSError, ValueError) as error:
-        # Its message may quote the URL.
-        detail = f"RabbitMQ at ROOMY_AMQP_URL refused or did not answer: {type(error).__name__}."
-        raise Unavailable("broker_unavailable", detail) from None
+        raise Unavailable("broker_unavailable", what_is_wrong(error)) from None
 
 
 async def letters(queue: AbstractQueue) -> AsyncIterator[AbstractIncomingMessage]:

@@ -10,12 +10,12 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from importlib import import_module
 
-from pydantic import Field
-
+from roomy_cli.connections import database, queue, require_port
 from roomy_cli.logs import JsonLines, log_to_stderr
 from roomy_cli.probes import Probes
-from roomy_cli.process import ProcessSettings, database, queue, require_port
 from roomy_cli.retention import keep_calls_for
+from roomy_cli.settings import HostedSettings
+from roomy_cli.variables import unknown_variables
 from roomy_cli.vitals import watch_database, watch_process
 from roomy_core.db import Database
 from roomy_core.errors import Invalid, Unavailable
@@ -24,7 +24,7 @@ from roomy_core.tasks import meanwhile
 
 log = logging.getLogger(__name__)
 
-# The package, its settings class, and whether it uses the queue. Only the one that is served gets imported.
+# The package, its settings class, and whether it uses the queue. Only the one that is served gets loaded.
 _SERVICES = {
     "gateway": ("roomy_gateway", "GatewaySettings", False),
     "orchestrator": ("roomy_orchestrator", "OrchestratorSettings", True),
@@ -32,15 +32,6 @@ _SERVICES = {
     "llm-router": ("roomy_router", "RouterSettings", False),
 }
 _RETRY_SECONDS = 1
-
-
-class HostedSettings(ProcessSettings):
-    # Any free port by default, so that services and their replicas can share a machine.
-    metrics_port: int = Field(0, ge=0, le=65535)
-    # Unset, it is the service's own `host`.
-    metrics_host: str | None = None
-    start_wait_seconds: float = Field(0, ge=0)
-    call_retention_days: int = Field(90, ge=0, le=36500)
 
 
 @asynccontextmanager
@@ -55,6 +46,8 @@ async def hosted(name: str) -> AsyncIterator[None]:
         if getattr(settings, only_for_one, False):
             raise Invalid("bad_setting", f"ROOMY_{only_for_one.upper()} is only for `roomy up`. Unset it.")
     log_to_stderr(JsonLines(name), process.log_level or "INFO")
+    for remark in unknown_variables():
+        log.warning(remark)
     private = process.metrics_host or settings.host, process.metrics_port
     require_port(*private, "Check ROOMY_METRICS_HOST and ROOMY_METRICS_PORT.")
     probes = Probes()

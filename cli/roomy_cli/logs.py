@@ -9,8 +9,10 @@ import sys
 import threading
 import traceback
 from datetime import UTC, datetime
+from typing import TextIO
 
 import orjson
+from cachetools import TTLCache
 from opentelemetry import trace
 
 from roomy_core.errors import RoomyError
@@ -18,12 +20,30 @@ from roomy_core.errors import RoomyError
 log = logging.getLogger(__name__)
 
 
+class _WithoutRepeats(logging.StreamHandler[TextIO]):
+    """In an outage every retry complains. The same line is written once a minute."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._written: TTLCache[tuple[str, int], bool] = TTLCache(maxsize=256, ttl=60)
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if record.levelno >= logging.WARNING and not record.exc_info:
+            line = _message(record), trace.get_current_span().get_span_context().trace_id
+            if line in self._written:
+                return
+            self._written[line] = True
+        super().emit(record)
+
+
 def log_to_stderr(formatter: logging.Formatter, level: str) -> None:
-    handler = logging.StreamHandler()
+    handler = _WithoutRepeats()
     handler.setFormatter(formatter)
     logging.basicConfig(level=max(logging.WARNING, logging.getLevelName(level)), handlers=[handler], force=True)
     for package in ("cli", "core", "gateway", "orchestrator", "router", "worker"):
         logging.getLogger(f"roomy_{package}").setLevel(level)
+    # Without its arguments it says nothing, and the bus reports the same failures with their remedy.
+    logging.getLogger("aiormq.connection").setLevel(logging.CRITICAL)
     logging.captureWarnings(True)
     # Python's own report of an uncaught exception would print its message.
     sys.excepthook = lambda _, error, __: log.critical("crashed", exc_info=error)

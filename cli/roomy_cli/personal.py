@@ -1,5 +1,6 @@
 """One author's Roomy: what `roomy up` runs."""
 
+import logging
 import secrets
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, nullcontext
@@ -9,17 +10,21 @@ from urllib.parse import urlencode
 
 from pydantic import SecretStr
 
+from roomy_cli.connections import database, queue, require_port
 from roomy_cli.data_dir import DataDir
 from roomy_cli.logs import PlainLines, log_to_stderr
-from roomy_cli.process import ProcessSettings, database, queue, require_port
+from roomy_cli.settings import ProcessSettings
 from roomy_cli.snapshots.settings import SnapshotSettings
 from roomy_cli.together import together
+from roomy_cli.variables import unknown_variables
 from roomy_core.errors import Invalid
 from roomy_core.migrations import migrate
 from roomy_gateway.portable.durability import Durability
 
 if TYPE_CHECKING:
     from roomy_cli.snapshots.keeper import Keeper
+
+log = logging.getLogger(__name__)
 
 
 class PersonalSettings(ProcessSettings, SnapshotSettings):
@@ -42,6 +47,8 @@ def _keeper(settings: PersonalSettings, database: Path, status: Durability) -> "
 async def personal(folder: DataDir, port: int) -> AsyncIterator[None]:
     settings = PersonalSettings()
     log_to_stderr(PlainLines(), settings.log_level or "WARNING")
+    for remark in unknown_variables():
+        log.warning(remark)
     require_port("127.0.0.1", port, "Choose another with --port.")
     durability = Durability()
     keeper = _keeper(settings, folder.path / "roomy.db", durability)

@@ -1,6 +1,7 @@
 """The metrics that every hosted process has: its release, its event loop and its database pool."""
 
 import asyncio
+import logging
 import time
 from importlib.metadata import version
 from typing import cast
@@ -9,6 +10,8 @@ import sqlalchemy as sa
 from prometheus_client import Gauge, Histogram
 
 from roomy_core.db import Database
+
+log = logging.getLogger(__name__)
 
 _LAG_SECONDS = 0.5
 _DATABASE_SECONDS = 5
@@ -36,13 +39,17 @@ async def watch_database(db: Database) -> None:
     pool = cast(sa.QueuePool, db.engine.pool)
     _POOL_SIZE.set(pool.size())
     _POOL_BUSY.set_function(pool.checkedout)
-    _DATABASE_UP.set(1)
+    up = True
     while True:
+        _DATABASE_UP.set(up)
         await asyncio.sleep(_DATABASE_SECONDS)
         try:
             async with asyncio.timeout(_DATABASE_SECONDS):
                 await db.peek(sa.text("SELECT 1"))
         except Exception:
-            _DATABASE_UP.set(0)
+            log.warning("the database is not answering, or its pool is full; `roomy doctor` says which")
+            up = False
         else:
-            _DATABASE_UP.set(1)
+            if not up:
+                log.info("the database answers again")
+            up = True

@@ -8,6 +8,7 @@ from functools import partial
 from typing import get_args
 
 import aio_pika
+from aio_pika import exceptions
 from aio_pika.abc import AbstractChannel, AbstractConnection, AbstractIncomingMessage, AbstractQueue
 from prometheus_client import Counter, Gauge
 from pydantic import ValidationError
@@ -43,6 +44,14 @@ def stored_message(job: JobMessage) -> aio_pika.Message:
         delivery_mode=aio_pika.DeliveryMode.PERSISTENT,
         message_id=new_id(),
     )
+
+
+def what_is_wrong(error: Exception) -> str:
+    """With a connection. The library's own message may quote the URL, so only its kind is used."""
+    if isinstance(error, exceptions.AuthenticationError | exceptions.ProbableAuthenticationError):
+        return "RabbitMQ refused the login. Check the user and password in ROOMY_AMQP_URL."
+    remedy = "Check that it is up, and the host, port and virtual host in ROOMY_AMQP_URL."
+    return f"RabbitMQ is out of reach ({type(error).__name__}). {remedy}"
 
 
 async def declare_dead_letters(channel: AbstractChannel) -> AbstractQueue:
@@ -178,15 +187,11 @@ class RabbitBus:
                 await use(connection)
 
         _CONNECTED.labels(link)
-        complained = False
         while True:
             try:
                 await _uncancelled(session())
-                complained = False
             except Exception as error:
-                if not complained:
-                    log.warning("RabbitMQ is out of reach (%s); trying again", type(error).__name__)
-                complained = True
+                log.warning(what_is_wrong(error))
             await asyncio.sleep(_RECONNECT_SECONDS)
 
 
@@ -230,6 +235,7 @@ async def _until_lost(link: str, *channels: AbstractChannel) -> None:
         channel.close_callbacks.add(lambda *_: lost.set())
         underlay = await channel.get_underlay_channel()
         underlay.on_consumer_cancel_callbacks.add(lambda *_: lost.set())
+    log.info("connected to RabbitMQ (%s)", link)
     with _CONNECTED.labels(link).track_inprogress():
         await lost.wait()
 

@@ -1,10 +1,7 @@
 """Signing in through a real OpenID provider, and the pages for workspaces, members and tokens."""
 
 import re
-import socket
-import subprocess
 from contextlib import AsyncExitStack
-from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
@@ -14,36 +11,17 @@ from roomy_cli.together import together
 from roomy_core.bus import LocalBus
 from tests.support.author import eventually
 from tests.support.browser import DESKTOP, screenshots
-from tests.support.servers import free_port, wait_for
-
-PROVIDER = Path(__file__).parents[1] / "accounts/identity_provider"
+from tests.support.identity import identity_provider
+from tests.support.servers import free_port
 
 
 @pytest.fixture(scope="module")
 async def hosted(new_database, routes_file):
-    if not (PROVIDER / "node_modules/oidc-provider").exists():
-        subprocess.run(["npm", "ci", "--ignore-scripts", "--no-audit", "--no-fund"], cwd=PROVIDER, check=True)
-    port, provider_port = free_port(), free_port()
-    url = f"http://localhost:{port}"
-
-    def listening():
-        with socket.socket() as probe:
-            return probe.connect_ex(("127.0.0.1", provider_port)) == 0
-
-    settings = {
-        "public_url": url,
-        "oidc_issuer": f"http://127.0.0.1:{provider_port}",
-        "oidc_client_id": "roomy",
-        "oidc_client_secret": "client-secret",
-        "operator_emails": "Olga@example.org, unverified@example.org",
-    }
-    with subprocess.Popen(["node", "server.js", str(provider_port), f"{url}/auth/oidc/callback"], cwd=PROVIDER) as node:
-        try:
-            wait_for(listening, "the identity provider")
-            async with together(await new_database("sqlite"), LocalBus(), port=port, routes=routes_file, **settings):
-                yield url
-        finally:
-            node.kill()
+    port = free_port()
+    with identity_provider(url := f"http://localhost:{port}") as settings:
+        settings["operator_emails"] = "Olga@example.org, unverified@example.org"
+        async with together(await new_database("sqlite"), LocalBus(), port=port, routes=routes_file, **settings):
+            yield url
 
 
 @pytest.fixture

@@ -2,6 +2,7 @@ import json
 import logging
 import signal
 import sys
+from importlib.metadata import version
 
 import httpx
 from opentelemetry.sdk.trace import TracerProvider
@@ -11,6 +12,10 @@ from tests.support.command import ended, one_error
 from tests.support.servers import create_database
 
 SECRETS = {"service_token": "a-service-token-for-tests", "bootstrap_token": "a-bootstrap-token-for-tests"}
+
+
+async def test_the_command_names_its_release(commands):
+    assert await commands.run("--version") == (0, f"{version('roomy-chat')}\n", "")
 
 
 async def test_a_service_names_what_it_lacks(commands):
@@ -29,14 +34,15 @@ async def test_a_service_waits_for_the_migration_runs_alone_and_drains(commands,
     gateway = await commands.start("serve", "gateway")
     loaded = set()
     while (line := (await gateway.stderr.readline()).decode()).startswith("import time:"):
-        loaded.add(line.rpartition("|")[2].strip().partition(".")[0])
+        loaded.add(line.rpartition("|")[2].strip())
     ready = json.loads(line)
     async with httpx.AsyncClient() as client:
         assert (await client.get(f"http://127.0.0.1:{ready['message'].split()[-1]}/readyz")).status_code == 200
     gateway.send_signal(signal.SIGTERM)
     result = await ended(gateway)
 
-    assert {name for name in loaded if name.startswith("roomy_")} == {"roomy_cli", "roomy_core", "roomy_gateway"}
+    packages = {name.partition(".")[0] for name in loaded if "." in name and not name.endswith(".settings")}
+    assert {name for name in packages if name.startswith("roomy_")} == {"roomy_cli", "roomy_core", "roomy_gateway"}
     logged = [json.loads(line) for line in result.err.splitlines() if not line.startswith("import time:")]
     assert [(each["service"], each["message"]) for each in logged] == [("gateway", "draining"), ("gateway", "stopped")]
     assert result.status == 0

@@ -1,5 +1,8 @@
 """What an operator is told after the usual mistakes, and the changes that must not fail a turn."""
 
+import asyncio
+import json
+
 import asyncpg
 import pytest
 
@@ -9,8 +12,8 @@ from roomy_core.llm import RouterClient
 from roomy_core.settings import ServiceSettings
 from roomy_router.service import running
 from roomy_router.settings import RouterSettings
-from tests.support.command import one_error
-from tests.support.servers import create_database
+from tests.support.command import ended, one_error
+from tests.support.servers import create_database, free_port
 
 OLD, NEW = "the-old-service-token", "the-new-service-token"
 
@@ -47,3 +50,17 @@ async def test_the_service_token_changes_in_steps_that_accept_each_other(new_dat
 async def test_a_router_without_a_model_says_so(new_database, caplog):
     async with running(RouterSettings(service_token=NEW, port=0), await new_database("sqlite")):
         assert "Chat has no model" in caplog.text
+
+
+async def test_a_mistyped_setting_and_a_wrong_broker_password_are_each_logged_once(commands, new_database, amqp_url):
+    db, wrong = await new_database("sqlite"), amqp_url.replace("guest:guest", "guest:hunter2")
+    settings = {"service_token": NEW, "database_url": db.url, "router_address": f"127.0.0.1:{free_port()}"}
+    worker = await commands.start("serve", "specialist-worker", **settings, amqp_url=wrong, chat_slot="hunter2")
+    typo, refusal, ready = [json.loads(await worker.stderr.readline())["message"] for _ in range(3)]
+    refusal, ready = sorted((refusal, ready))
+    await asyncio.sleep(1.5)  # Two connections each try twice a second.
+    worker.terminate()
+    assert [json.loads(line)["message"] for line in (await ended(worker)).err.splitlines()] == ["draining", "stopped"]
+    assert typo == "ROOMY_CHAT_SLOT is not a setting, and has no effect. Did you mean ROOMY_CHAT_SLOTS?"
+    assert ready.startswith("ready")
+    assert refusal == "RabbitMQ refused the login. Check the user and password in ROOMY_AMQP_URL."

@@ -3,6 +3,7 @@ from importlib import import_module
 
 from pydantic_settings import BaseSettings
 
+from roomy_cli.variables import NAMES
 from tests.deploy.monitored import ROOT
 
 SOURCES = [path for top in ("cli", "libs", "services") for path in ROOT.glob(f"{top}/*") if path.is_dir()]
@@ -28,6 +29,7 @@ def variables():
 def test_the_settings_page_names_every_variable_and_the_deployments_use_no_other():
     known = variables()
     assert set(re.findall(r"`(ROOMY_[A-Z_]+)", (ROOT / "docs/settings.md").read_text())) == known
+    assert {f"ROOMY_{name}" for name in NAMES} == known
     files = [
         *(ROOT / "deploy").rglob("*.yaml"),
         ROOT / "Dockerfile",

@@ -4,6 +4,7 @@ import pytest
 
 from tests.support import servers
 from tests.support.command import Commands
+from tests.support.identity import identity_provider
 from tests.support.provider import Reply
 from tests.support.router import KEY, routes_for
 
@@ -48,3 +49,23 @@ async def test_one_fault_does_not_hide_the_next(commands, provider, postgres_ser
     assert "`roomy migrate`" in schema
     assert "ROOMY_AMQP_URL" in broker
     assert 'Did you mean "primary"?' in routes
+
+
+async def test_in_a_gateway_s_pod_it_checks_the_identity_provider(commands, provider, routes_file):
+    async def finding(**changes):
+        result = await commands.run("doctor", routes=routes_file, service_token="s" * 16, **settings | changes)
+        return next(line for line in result.out.splitlines() if "identity provider" in line)
+
+    with identity_provider(f"http://localhost:{servers.free_port()}") as settings:
+        assert (await finding()).startswith("ok")
+        assert "refused the client" in await finding(oidc_client_secret="stale")
+        assert "does not describe one" in await finding(oidc_issuer=f"{settings['oidc_issuer']}/realm")
+    assert "No answer" in await finding()
+
+
+async def test_from_afar_it_says_what_it_could_not_check(commands, provider, routes_file, tmp_path):
+    url, _, token = (await commands.up(routes=routes_file)).link.partition("/auth/link?token=")
+    result = await commands.run("doctor", "--json", url=url, token=token, data_dir=tmp_path / "laptop", credit="true")
+    warnings = {each["subject"]: each["detail"] for each in json.loads(result.out) if each["status"] != "ok"}
+    assert (result.status, list(warnings)) == (0, ["settings", "database and broker"])
+    assert "Did you mean ROOMY_CREDITS?" in warnings["settings"]

@@ -6,7 +6,9 @@ def migrate() -> None:
 
     It uses ROOMY_DATABASE_URL, and is safe to repeat. `roomy up` does this by itself.
     """
-    from roomy_cli.process import ProcessSettings, database, run
+    from roomy_cli.connections import database
+    from roomy_cli.process import run
+    from roomy_cli.settings import ProcessSettings
     from roomy_core import migrations
 
     async def upgrade() -> None:

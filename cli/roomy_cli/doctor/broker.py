@@ -4,14 +4,13 @@ import aio_pika
 from aio_pika import exceptions
 
 from roomy_cli.doctor.findings import Finding
-from roomy_cli.process import ProcessSettings
-from roomy_core.rabbit import queue_name
+from roomy_cli.settings import ProcessSettings
+from roomy_core.rabbit import queue_name, what_is_wrong
 
 _SECONDS = 10
 
 
 async def check_broker(settings: ProcessSettings, *, hosted: bool) -> Finding:
-    """A library's message may quote the URL, so only its kind is used."""
     if not settings.amqp_url:
         if hosted:
             return Finding("warn", "broker", "Not checked. Set ROOMY_AMQP_URL, or run this in an orchestrator's pod.")
@@ -19,11 +18,8 @@ async def check_broker(settings: ProcessSettings, *, hosted: bool) -> Finding:
     try:
         async with asyncio.timeout(_SECONDS), await aio_pika.connect(settings.amqp_url.get_secret_value()) as link:
             workers = await _workers(await link.channel())
-    except (exceptions.AuthenticationError, exceptions.ProbableAuthenticationError):
-        return Finding("FAIL", "broker", "RabbitMQ refused the login. Check the user and password in ROOMY_AMQP_URL.")
     except Exception as error:
-        remedy = "Check the host, port and virtual host in ROOMY_AMQP_URL, and that RabbitMQ is up."
-        return Finding("FAIL", "broker", f"No connection ({type(error).__name__}). {remedy}")
+        return Finding("FAIL", "broker", what_is_wrong(error))
     if not workers:
         return Finding("warn", "broker", "RabbitMQ answers, but no worker is listening. Start a specialist-worker.")
     return Finding("ok", "broker", f"RabbitMQ answers. Workers listening: {workers}.")

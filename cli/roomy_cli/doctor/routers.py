@@ -13,7 +13,7 @@ from google.protobuf.json_format import ParseDict
 
 from roomy_cli.client import Api
 from roomy_cli.data_dir import DataDir
-from roomy_cli.process import ProcessSettings
+from roomy_cli.settings import ProcessSettings
 from roomy_core.db import Database
 from roomy_core.errors import NotFound, Unavailable
 from roomy_core.proto import router_admin_pb2 as pb

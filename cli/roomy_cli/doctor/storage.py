@@ -2,9 +2,10 @@
 
 import sqlalchemy as sa
 
+from roomy_cli.connections import database
 from roomy_cli.data_dir import DataDir
 from roomy_cli.doctor.findings import Finding
-from roomy_cli.process import ProcessSettings, database
+from roomy_cli.settings import ProcessSettings
 from roomy_core.db import Database
 from roomy_core.db.engines import APP_ROLE
 from roomy_core.errors import RoomyError

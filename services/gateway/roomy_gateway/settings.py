@@ -60,6 +60,14 @@ class GatewaySettings(ServiceSettings):
     def https(self) -> bool:
         return (self.public_url or "").startswith("https:")
 
+    @property
+    def oidc_metadata_url(self) -> str:
+        return f"{(self.oidc_issuer or '').rstrip('/')}/.well-known/openid-configuration"
+
+    @property
+    def oidc_callback_url(self) -> str:
+        return f"{self.public_url}/auth/oidc/callback"
+
     def cookie(self, name: str) -> str:
         # The prefix keeps a sibling subdomain from planting a cookie of its own.
         return f"__Host-{name}" if self.https else name

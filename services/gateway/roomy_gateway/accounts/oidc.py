@@ -34,14 +34,14 @@ class Started(Reply):
 
 
 @cache
-def _client(issuer: str, client_id: str, secret: SecretStr) -> Any:
+def _client(metadata_url: str, client_id: str, secret: SecretStr) -> Any:
     from authlib.integrations.starlette_client import OAuth
 
     return OAuth().register(
         "provider",
         client_id=client_id,
         client_secret=secret.get_secret_value(),
-        server_metadata_url=f"{issuer.rstrip('/')}/.well-known/openid-configuration",
+        server_metadata_url=metadata_url,
         client_kwargs={"scope": "openid email profile", "code_challenge_method": "S256", "timeout": 10},
     )
 
@@ -49,7 +49,7 @@ def _client(issuer: str, client_id: str, secret: SecretStr) -> Any:
 def _provider(settings: GatewaySettings) -> Any:
     if not (settings.oidc_issuer and settings.oidc_client_id and settings.oidc_client_secret):
         raise NotFound("oidc_not_configured", "This Roomy has no identity provider. Sign in with a token.")
-    return _client(settings.oidc_issuer, settings.oidc_client_id, settings.oidc_client_secret)
+    return _client(settings.oidc_metadata_url, settings.oidc_client_id, settings.oidc_client_secret)
 
 
 def _signer(settings: GatewaySettings) -> URLSafeTimedSerializer:
@@ -68,7 +68,7 @@ async def start_oidc(gateway: Public, start: Start, request: Request, response: 
     settings, provider = gateway.settings, _provider(gateway.settings)
     request.scope["session"] = {"invitation": start.invitation and hash_secret(start.invitation)}
     try:
-        redirect = await provider.authorize_redirect(request, f"{settings.public_url}/auth/oidc/callback")
+        redirect = await provider.authorize_redirect(request, settings.oidc_callback_url)
     except Exception as error:
         _report(error)
         raise Unavailable("oidc_unavailable", "The identity provider is not answering. Try again shortly.") from None
