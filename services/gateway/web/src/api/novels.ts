@@ -40,5 +40,14 @@ export const chapterLabel = ({ kind, number, title }: Heading) =>
 
 export const chapterTitle = (chapter: Heading) => chapter.title || chapterLabel(chapter);
 
+export const needsNumber = ({ number, title }: Heading) => !!number && !!title && !/\d|^\S+ [IVXLC]+\b/.test(title);
+
+/** "3. The Ferry", unless the title has a number of its own. */
+export const listedTitle = (chapter: Heading) =>
+  (needsNumber(chapter) ? `${chapter.number}. ` : "") + chapterTitle(chapter);
+
+export const chapterOptions = ({ chapters }: Pick<Novel, "chapters">) =>
+  chapters.map((chapter) => [chapter.id, listedTitle(chapter)] as const);
+
 export const chapterOfScene = (novel: Novel, sceneId: string) =>
   novel.chapters.find((chapter) => chapter.scenes.some((scene) => scene.id === sceneId));

@@ -2,6 +2,7 @@ import { X } from "lucide-react";
 import { useId, useLayoutEffect, useRef, type ReactNode } from "react";
 import { common } from "@/i18n";
 import { Button, cx, IconButton } from "./Button";
+import { ErrorNotice } from "./feedback";
 import { TextField } from "./fields";
 import { createStore } from "./store";
 
@@ -68,6 +69,49 @@ export function Dialog({ title, onClose, children, actions, wide, onSubmit }: Di
   );
 }
 
+interface FormDialogProps extends DialogProps {
+  onSubmit: (form: FormData) => void;
+  /** The label of the button that sends it. `actions` stand before Cancel. */
+  action?: string;
+  danger?: boolean;
+  busy?: boolean;
+  error?: unknown;
+}
+
+export const textOf = (form: FormData, name: string) => form.get(name)?.toString().trim() ?? "";
+
+const reveal = (element: HTMLElement | null) => element?.scrollIntoView({ block: "nearest" });
+
+export function FormDialog({
+  action = common.save,
+  danger,
+  busy,
+  error,
+  actions,
+  children,
+  ...dialog
+}: FormDialogProps) {
+  const buttons = (
+    <>
+      {actions}
+      <Button onClick={dialog.onClose}>{common.cancel}</Button>
+      <Button type="submit" variant={danger ? "danger" : "primary"} busy={busy}>
+        {action}
+      </Button>
+    </>
+  );
+  return (
+    <Dialog {...dialog} actions={buttons}>
+      {children}
+      {!!error && (
+        <div ref={reveal}>
+          <ErrorNotice error={error} />
+        </div>
+      )}
+    </Dialog>
+  );
+}
+
 const question = createStore<ReactNode>(null);
 export const Questions = () => question.useValue();
 
@@ -77,18 +121,10 @@ function ask(title: string, body: ReactNode, action: string, danger = false): Pr
       question.set(null);
       resolve(form);
     };
-    const actions = (
-      <>
-        <Button onClick={() => answer(null)}>{common.cancel}</Button>
-        <Button type="submit" variant={danger ? "danger" : "primary"}>
-          {action}
-        </Button>
-      </>
-    );
     question.set(
-      <Dialog title={title} actions={actions} onClose={() => answer(null)} onSubmit={answer}>
+      <FormDialog {...{ title, action, danger }} onClose={() => answer(null)} onSubmit={answer}>
         {body}
-      </Dialog>,
+      </FormDialog>,
     );
   });
 }

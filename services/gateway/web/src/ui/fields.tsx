@@ -39,7 +39,29 @@ function field<Tag extends "input" | "textarea" | "select">(tag: Tag) {
 
 export const TextField = field("input");
 export const TextArea = field("textarea");
-export const Select = field("select");
+const SelectField = field("select");
+
+export type Option = readonly [value: string | number, label: string];
+
+export interface SelectProps extends Labelled, ComponentProps<"select"> {
+  /** The label of a first choice, whose value is "". */
+  none?: string;
+  options?: readonly Option[];
+}
+
+export function Select({ none, options = [], children, ...rest }: SelectProps) {
+  return (
+    <SelectField {...rest}>
+      {none && <option value="">{none}</option>}
+      {options.map(([value, label]) => (
+        <option key={value} value={value}>
+          {label}
+        </option>
+      ))}
+      {children}
+    </SelectField>
+  );
+}
 
 type CheckProps = ComponentProps<"input"> & { label: ReactNode; hideLabel?: boolean };
 

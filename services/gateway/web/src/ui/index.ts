@@ -1,7 +1,17 @@
 export { Button, cx, IconButton, Spinner } from "./Button";
-export { confirm, Dialog, promptText } from "./Dialog";
+export { confirm, Dialog, FormDialog, promptText, textOf } from "./Dialog";
 export { Badge, EmptyState, ErrorNotice, Loaded, Loading, Notice, Progress, type Tone } from "./feedback";
-export { Checkbox, FileDrop, SearchField, Select, Switch, TextArea, TextField } from "./fields";
+export {
+  Checkbox,
+  FileDrop,
+  SearchField,
+  Select,
+  Switch,
+  TextArea,
+  TextField,
+  type Option,
+  type SelectProps,
+} from "./fields";
 export { Menu, MenuItem } from "./Menu";
 export { Page, Section, useTitle } from "./Page";
 export { createStore, useDebounced } from "./store";

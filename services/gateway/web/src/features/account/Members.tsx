@@ -5,18 +5,14 @@ import { api, unwrap, type Schemas } from "@/api/client";
 import { refresh } from "@/api/queries";
 import { useSession } from "@/api/session";
 import { formatDate } from "@/i18n";
-import { Badge, Button, confirm, Loaded, Section, Select, TextField } from "@/ui";
+import { Badge, Button, confirm, FormDialog, Loaded, Section, Select, TextField, textOf, type Option } from "@/ui";
 import { startAfresh } from "./auth";
-import { Entries, Entry, FormDialog, ShownOnce } from "./parts";
+import { Entries, Entry, ShownOnce } from "./parts";
 import { nameOf, t } from "./strings";
 
 type Role = Schemas["Member"]["role"];
 
-const roleOptions = (["member", "owner"] as const).map((role) => (
-  <option key={role} value={role}>
-    {t.roles[role]}
-  </option>
-));
+const roleOptions = (["member", "owner"] as const).map((role): Option => [role, t.roles[role]]);
 
 function Member({ member }: { member: Schemas["Member"] }) {
   const session = useSession();
@@ -48,9 +44,8 @@ function Member({ member }: { member: Schemas["Member"] }) {
           hideLabel
           value={member.role}
           onChange={(event) => changeRole.mutate(event.target.value as Role)}
-        >
-          {roleOptions}
-        </Select>
+          options={roleOptions}
+        />
       ) : (
         <span className="muted">{t.roles[member.role]}</span>
       )}
@@ -103,13 +98,11 @@ function Invitations() {
           title={t.invite}
           action={t.makeLink}
           busy={invite.isPending}
-          onSubmit={(field) => invite.mutate({ note: field("note"), role: field("role") as Role })}
+          onSubmit={(form) => invite.mutate({ note: textOf(form, "note"), role: textOf(form, "role") as Role })}
           onClose={() => setAsking(false)}
         >
           <TextField label={t.inviteNote} name="note" maxLength={100} autoComplete="off" />
-          <Select label={t.role} name="role">
-            {roleOptions}
-          </Select>
+          <Select label={t.role} name="role" options={roleOptions} />
         </FormDialog>
       )}
       {invite.data && <ShownOnce title={t.link} hint={t.linkHint} secret={invite.data.url} onClose={invite.reset} />}

@@ -5,8 +5,8 @@ import { api, unwrap, type Schemas } from "@/api/client";
 import { refresh } from "@/api/queries";
 import { useSession } from "@/api/session";
 import { common, formatDate } from "@/i18n";
-import { Badge, Button, confirm, Loaded, Section, Select, TextField } from "@/ui";
-import { Entries, Entry, FormDialog, ShownOnce } from "./parts";
+import { Badge, Button, confirm, FormDialog, Loaded, Section, Select, TextField, textOf } from "@/ui";
+import { Entries, Entry, ShownOnce } from "./parts";
 import { t } from "./strings";
 
 function Token({ token }: { token: Schemas["Token"] }) {
@@ -70,17 +70,16 @@ export default function Tokens() {
           title={t.newToken}
           action={common.create}
           busy={create.isPending}
-          onSubmit={(field) => create.mutate({ name: field("name"), days: Number(field("days")) || null })}
+          onSubmit={(form) => create.mutate({ name: textOf(form, "name"), days: Number(textOf(form, "days")) || null })}
           onClose={() => setAsking(false)}
         >
           <TextField label={t.name} name="name" maxLength={100} autoComplete="off" required />
-          <Select label={t.lifetime} name="days" defaultValue={90}>
-            {[30, 90, 365, 0].map((days) => (
-              <option key={days} value={days}>
-                {days ? t.inDays(days) : t.never}
-              </option>
-            ))}
-          </Select>
+          <Select
+            label={t.lifetime}
+            name="days"
+            defaultValue={90}
+            options={[30, 90, 365, 0].map((days) => [days, days ? t.inDays(days) : t.never])}
+          />
         </FormDialog>
       )}
       {create.data && (

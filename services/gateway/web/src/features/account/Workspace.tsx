@@ -6,9 +6,19 @@ import { errorText } from "@/api/problems";
 import { queryClient, refresh } from "@/api/queries";
 import { useSession } from "@/api/session";
 import { common } from "@/i18n";
-import { Button, Checkbox, ErrorNotice, Loaded, Notice, promptText, Section, Switch, TextField } from "@/ui";
+import {
+  Button,
+  Checkbox,
+  ErrorNotice,
+  FormDialog,
+  Loaded,
+  Notice,
+  promptText,
+  Section,
+  Switch,
+  TextField,
+} from "@/ui";
 import { enterWorkspace, startAfresh } from "./auth";
-import { FormDialog } from "./parts";
 import { t } from "./strings";
 
 const useChange = () =>
@@ -81,7 +91,7 @@ function Erasure({ name }: { name: string }) {
           action={t.erase}
           danger
           busy={erase.isPending}
-          onSubmit={(field) => erase.mutate(field("name"))}
+          onSubmit={(form) => erase.mutate(String(form.get("name")))}
           onClose={() => setAsking(false)}
         >
           <p>{t.eraseLead}</p>

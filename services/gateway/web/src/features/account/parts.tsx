@@ -51,24 +51,3 @@ export function ShownOnce(props: { title: string; hint: string; secret: string; 
     </Dialog>
   );
 }
-
-export function FormDialog(props: {
-  title: string;
-  action: string;
-  busy: boolean;
-  danger?: boolean;
-  onSubmit: (field: (name: string) => string) => void;
-  onClose: () => void;
-  children: ReactNode;
-}) {
-  const { action, busy, danger, onSubmit, ...dialog } = props;
-  const actions = (
-    <>
-      <Button onClick={dialog.onClose}>{common.cancel}</Button>
-      <Button type="submit" variant={danger ? "danger" : "primary"} busy={busy}>
-        {action}
-      </Button>
-    </>
-  );
-  return <Dialog {...dialog} actions={actions} onSubmit={(form) => onSubmit((name) => String(form.get(name)))} />;
-}

@@ -123,13 +123,8 @@ export function Reader({ place, onPlace, onAsk }: Props) {
             hideLabel
             value={place.sceneId}
             onChange={(event) => onPlace({ sceneId: event.target.value })}
-          >
-            {scenes.map(({ id, chapter }) => (
-              <option key={id} value={id}>
-                {sceneName(chapter, id)}
-              </option>
-            ))}
-          </Select>
+            options={scenes.map(({ id, chapter }) => [id, sceneName(chapter, id)])}
+          />
         </div>
         {step(1, t.nextScene, ChevronRight)}
         <IconButton small icon={PenLine} label={t.editScene} onClick={() => navigate(links.scene(novel.id, found))} />

@@ -5,7 +5,7 @@ import { api, unwrap, type Schemas } from "@/api/client";
 import { refresh } from "@/api/queries";
 import { common } from "@/i18n";
 import { roleName } from "@/runs";
-import { Button, confirm, Dialog, ErrorNotice, IconButton, Loaded, Section, Switch, TextArea, TextField } from "@/ui";
+import { Button, confirm, FormDialog, IconButton, Loaded, Section, Switch, TextArea, TextField } from "@/ui";
 import { useSpecialists } from "./api";
 import { t } from "./strings";
 
@@ -30,21 +30,18 @@ function Editor({
     },
     onSuccess: () => reload().then(onClose),
   });
-  const actions = (
-    <>
-      <Button onClick={onClose}>{common.cancel}</Button>
-      <Button type="submit" variant="primary" busy={save.isPending}>
-        {common.save}
-      </Button>
-    </>
-  );
   return (
-    <Dialog title={name ?? t.addSpecialist} onClose={onClose} onSubmit={save.mutate} actions={actions}>
+    <FormDialog
+      title={name ?? t.addSpecialist}
+      onClose={onClose}
+      onSubmit={save.mutate}
+      busy={save.isPending}
+      error={save.error}
+    >
       <TextField name="name" label={t.name} defaultValue={name} required maxLength={50} autoComplete="off" />
       <TextField name="field" label={t.field} hint={t.fieldHint} defaultValue={field} required maxLength={200} />
       <TextArea name="brief" label={t.brief} hint={t.briefHint} defaultValue={brief} required maxLength={2000} />
-      <ErrorNotice error={save.error} />
-    </Dialog>
+    </FormDialog>
   );
 }
 

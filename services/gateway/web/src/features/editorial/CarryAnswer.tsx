@@ -3,13 +3,11 @@ import { FileDiff, FilePlus, PenLine } from "lucide-react";
 import { useState } from "react";
 import { useNavigate } from "react-router";
 import { api, unwrap } from "@/api/client";
-import { useNovel } from "@/api/novels";
-import { common } from "@/i18n";
+import { chapterOptions, useNovel } from "@/api/novels";
 import type { Slots } from "@/shell/feature";
-import { Button, Dialog, ErrorNotice, Menu, MenuItem, Select } from "@/ui";
+import { FormDialog, Menu, MenuItem, Select } from "@/ui";
 import { withoutMarkers } from "../chat/citations";
-import { EDITORIAL, sceneName, to } from "./api";
-import { ChapterSelect } from "./fields";
+import { EDITORIAL, sceneOptions, to } from "./api";
 import { StartDialog } from "./StartDialog";
 import { t } from "./strings";
 
@@ -63,34 +61,29 @@ function PlaceDialog(props: { messageId: string; selected: string; shown: string
     meta: { inline: true },
     onSuccess: ({ result_id }) => navigate(to.result(novel.id, result_id)),
   });
-  const actions = (
-    <>
-      <Button onClick={props.onClose}>{common.cancel}</Button>
-      <Button type="submit" variant="primary" busy={carry.isPending}>
-        {t.propose}
-      </Button>
-    </>
-  );
   return (
-    <Dialog title={t.asProposal} onClose={props.onClose} onSubmit={carry.mutate} actions={actions}>
+    <FormDialog
+      title={t.asProposal}
+      action={t.propose}
+      onClose={props.onClose}
+      onSubmit={carry.mutate}
+      busy={carry.isPending}
+      error={carry.error}
+    >
       <blockquote className="ed-quote ed-clamp serif">{props.shown}</blockquote>
       <div className="ed-fields">
-        <ChapterSelect label={t.chapter} value={chapterId} onChange={setChapter} />
-        <Select label={t.targets.scene} name="scene" key={chapterId}>
-          {novel.chapters
-            .find(({ id }) => id === chapterId)
-            ?.scenes.map(({ id }) => (
-              <option key={id} value={id}>
-                {sceneName(novel, id)}
-              </option>
-            ))}
-        </Select>
+        <Select
+          label={t.chapter}
+          options={chapterOptions(novel)}
+          value={chapterId}
+          onChange={({ target }) => setChapter(target.value)}
+        />
+        <Select label={t.targets.scene} name="scene" key={chapterId} options={sceneOptions(novel, chapterId)} />
       </div>
       <Select label={t.placement} name="placement">
         <option value="append">{t.append}</option>
         <option value="replace">{t.replace}</option>
       </Select>
-      <ErrorNotice error={carry.error} />
-    </Dialog>
+    </FormDialog>
   );
 }

@@ -2,12 +2,10 @@ import { keepPreviousData, useMutation, useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { useNavigate } from "react-router";
 import { api, unwrap } from "@/api/client";
-import { useNovel } from "@/api/novels";
+import { chapterOptions, useNovel } from "@/api/novels";
 import { refresh } from "@/api/queries";
-import { common } from "@/i18n";
-import { Button, Dialog, ErrorNotice, Select, TextArea, TextField } from "@/ui";
-import { EDITORIAL, sceneName, to, type Operation } from "./api";
-import { ChapterSelect } from "./fields";
+import { FormDialog, Select, TextArea, TextField, type Option } from "@/ui";
+import { EDITORIAL, sceneOptions, to, type Operation } from "./api";
 import { t } from "./strings";
 import "./editorial.css";
 
@@ -62,20 +60,24 @@ export function StartDialog({ onClose, ...given }: Starting & { onClose: () => v
       void navigate(to.run(novel.id, run_id));
     },
   });
+  const targets: Option[] = [["", t.wholeChapter], ...sceneOptions(novel, chapterId)];
+  if (given.selection && chapterId === given.chapterId) targets.unshift([SELECTION, t.theSelection]);
   const size = estimate.data;
-  const actions = (
-    <>
-      <span className="grow small muted">
-        {size && [t.words(size.words), size.price !== null && t.credits(size.price)].filter(Boolean).join(" · ")}
-      </span>
-      <Button onClick={onClose}>{common.cancel}</Button>
-      <Button type="submit" variant="primary" busy={start.isPending}>
-        {t.start}
-      </Button>
-    </>
+  const cost = (
+    <span className="grow small muted">
+      {size && [t.words(size.words), size.price !== null && t.credits(size.price)].filter(Boolean).join(" · ")}
+    </span>
   );
   return (
-    <Dialog title={t.title} onClose={onClose} onSubmit={() => start.mutate()} actions={actions}>
+    <FormDialog
+      title={t.title}
+      action={t.start}
+      actions={cost}
+      onClose={onClose}
+      onSubmit={() => start.mutate()}
+      busy={start.isPending}
+      error={start.error ?? estimate.error}
+    >
       <div className="ed-operations" role="radiogroup" aria-label={t.what}>
         {Object.entries(t.operations).map(([key, [name, hint]]) => (
           <label key={key}>
@@ -92,11 +94,12 @@ export function StartDialog({ onClose, ...given }: Starting & { onClose: () => v
         ))}
       </div>
       <div className="ed-fields">
-        <ChapterSelect
+        <Select
+          options={chapterOptions(novel)}
           label={drafting ? t.after : t.chapter}
           value={chapterId}
-          onChange={(id) => {
-            setChapter(id);
+          onChange={(event) => {
+            setChapter(event.target.value);
             setTarget("");
           }}
         />
@@ -119,17 +122,12 @@ export function StartDialog({ onClose, ...given }: Starting & { onClose: () => v
             />
           </>
         ) : (
-          <Select label={t.workOn} value={target} onChange={(event) => setTarget(event.target.value)}>
-            {given.selection && chapterId === given.chapterId && <option value={SELECTION}>{t.theSelection}</option>}
-            <option value="">{t.wholeChapter}</option>
-            {novel.chapters
-              .find(({ id }) => id === chapterId)
-              ?.scenes.map(({ id }) => (
-                <option key={id} value={id}>
-                  {sceneName(novel, id)}
-                </option>
-              ))}
-          </Select>
+          <Select
+            label={t.workOn}
+            value={target}
+            onChange={(event) => setTarget(event.target.value)}
+            options={targets}
+          />
         )}
       </div>
       {selection && <blockquote className="ed-quote ed-clamp serif">{selection.text.slice(0, 400)}</blockquote>}
@@ -141,7 +139,6 @@ export function StartDialog({ onClose, ...given }: Starting & { onClose: () => v
         value={instruction}
         onChange={(event) => setInstruction(event.target.value)}
       />
-      <ErrorNotice error={start.error ?? estimate.error} />
-    </Dialog>
+    </FormDialog>
   );
 }

@@ -54,6 +54,9 @@ export function sceneName(novel: Novel, sceneId: string | null): string {
   return scenes ? scenes[at]?.title || t.sceneNumber(at + 1) : t.deletedText;
 }
 
+export const sceneOptions = (novel: Novel, chapterId: string) =>
+  novel.chapters.find(({ id }) => id === chapterId)?.scenes.map(({ id }) => [id, sceneName(novel, id)] as const) ?? [];
+
 export function placeOf(novel: Novel, { operation, target, title, scene_id, chapter_id }: Summary): string {
   if (operation === "draft") return title || t.newChapter;
   const chapter = chapterOfScene(novel, scene_id ?? "") ?? novel.chapters.find(({ id }) => id === chapter_id);

@@ -81,13 +81,14 @@ export default function DetailsPage() {
           maxLength={NOTES_LENGTH}
           {...bind("style_notes")}
         />
-        <Select label={t.language} {...bind("language")}>
-          {[...new Set(["it", "en", "fr", "de", "es", "pt", novel.language])].map((code) => (
-            <option key={code} value={code}>
-              {languageNames.of(code)}
-            </option>
-          ))}
-        </Select>
+        <Select
+          label={t.language}
+          {...bind("language")}
+          options={[...new Set(["it", "en", "fr", "de", "es", "pt", novel.language])].map((code) => [
+            code,
+            languageNames.of(code) ?? code,
+          ])}
+        />
         <div className="row between">
           <p className="small muted">{t.detailsLead}</p>
           <Button type="submit" variant="primary" disabled={!unsaved} busy={save.isPending}>

@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { ChevronLeft, ChevronRight, Plus } from "lucide-react";
 import { useCallback, useState, type ReactNode } from "react";
 import { Link, useLocation, useParams } from "react-router";
-import { chapterLabel, chapterTitle, useNovel, type Chapter } from "@/api/novels";
+import { chapterLabel, chapterTitle, needsNumber, useNovel, type Chapter } from "@/api/novels";
 import { links } from "@/shell";
 import { Button, Loaded } from "@/ui";
 import { chapterQuery } from "./cache";
@@ -33,7 +33,6 @@ export function ChapterView({ chapter, structure, troubles, onOutline }: Props) 
   const index = novel.chapters.indexOf(chapter);
   const [previous, next] = [novel.chapters[index - 1], novel.chapters[index + 1]];
   const href = ({ scenes }: Chapter) => links.scene(novel.id, { sceneId: scenes[0]?.id ?? "" });
-  const numbered = chapter.number && chapter.title && !/\d|^\S+ [IVXLC]+\b/.test(chapter.title);
 
   return (
     <>
@@ -42,7 +41,9 @@ export function ChapterView({ chapter, structure, troubles, onOutline }: Props) 
       <div className="ms-scroll">
         <article className="ms-sheet">
           <header className="ms-heading">
-            <p className="eyebrow">{[chapter.part, numbered && chapterLabel(chapter)].filter(Boolean).join(" · ")}</p>
+            <p className="eyebrow">
+              {[chapter.part, needsNumber(chapter) && chapterLabel(chapter)].filter(Boolean).join(" · ")}
+            </p>
             <div className="row">
               <h1 className="grow">{chapterTitle(chapter)}</h1>
               <ChapterMenu chapter={chapter} structure={structure} />

@@ -1,7 +1,7 @@
 import type { Editor } from "@tiptap/core";
 import { NodeSelection } from "@tiptap/pm/state";
 import { common } from "@/i18n";
-import { Button, Dialog, TextArea } from "@/ui";
+import { Button, FormDialog, TextArea } from "@/ui";
 import { t } from "./strings";
 
 export const selectedNote = ({ state: { selection } }: Editor): string | undefined =>
@@ -17,22 +17,14 @@ export function NoteDialog({ editor, onClose }: { editor: Editor; onClose: () =>
     (note ? chain.insertContentAt(range, { type: "note", attrs: { note } }) : chain.deleteRange(range)).run();
     onClose();
   }
-  const actions = (
-    <>
-      {existing && <Button onClick={() => set("")}>{common.delete}</Button>}
-      <Button type="submit" variant="primary">
-        {common.save}
-      </Button>
-    </>
-  );
   return (
-    <Dialog
+    <FormDialog
       title={t.footnote}
-      actions={actions}
+      actions={existing && <Button onClick={() => set("")}>{common.delete}</Button>}
       onClose={onClose}
       onSubmit={(form) => set(`${form.get("note")}`.trim())}
     >
       <TextArea name="note" label={t.footnote} hideLabel rows={4} defaultValue={existing} />
-    </Dialog>
+    </FormDialog>
   );
 }

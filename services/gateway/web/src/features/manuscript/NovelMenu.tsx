@@ -3,7 +3,7 @@ import { useState } from "react";
 import { download } from "@/api/client";
 import { useNovel } from "@/api/novels";
 import { common } from "@/i18n";
-import { Button, Dialog, Menu, MenuItem, Select, TextField, toastError } from "@/ui";
+import { FormDialog, Menu, MenuItem, Select, TextField, toastError } from "@/ui";
 import { saveAll } from "./autosave";
 import { CutsDialog } from "./CutsDialog";
 import { DraftDialog } from "./DraftDialog";
@@ -18,27 +18,16 @@ function ExportDialog({ onClose }: { onClose: () => void }) {
     download(`/api/v1/novels/${id}/export?${query}`);
     onClose();
   }
-  const actions = (
-    <Button type="submit" variant="primary">
-      {common.export}
-    </Button>
-  );
   return (
-    <Dialog
+    <FormDialog
       title={common.export}
-      actions={actions}
+      action={common.export}
       onClose={onClose}
       onSubmit={(form) => start(form).catch(toastError)}
     >
-      <Select name="format" label={t.format}>
-        {Object.entries(t.formats).map(([format, name]) => (
-          <option key={format} value={format}>
-            {name}
-          </option>
-        ))}
-      </Select>
+      <Select name="format" label={t.format} options={Object.entries(t.formats)} />
       <TextField name="separator" label={t.separator} defaultValue="* * *" maxLength={40} required />
-    </Dialog>
+    </FormDialog>
   );
 }
 

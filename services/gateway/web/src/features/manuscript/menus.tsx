@@ -1,8 +1,8 @@
 import { ArrowDown, ArrowUp, Ellipsis, Merge, PencilLine, Plus, Scissors, Trash2 } from "lucide-react";
 import { useState } from "react";
-import { chapterTitle, useNovel, type Chapter } from "@/api/novels";
+import { chapterOptions, listedTitle, useNovel, type Chapter } from "@/api/novels";
 import { common } from "@/i18n";
-import { Button, Dialog, Menu, MenuItem, promptText, Select, TextField } from "@/ui";
+import { FormDialog, Menu, MenuItem, promptText, Select, TextField, type Option } from "@/ui";
 import { SplitsDialog } from "./SplitsDialog";
 import { t } from "./strings";
 import { sceneName, sceneStep, type Structure } from "./structure";
@@ -11,14 +11,6 @@ interface Props {
   chapter: Chapter;
   structure: Structure;
 }
-
-const save = (
-  <Button type="submit" variant="primary">
-    {common.save}
-  </Button>
-);
-
-const optionLabel = (chapter: Chapter) => (chapter.number ? `${chapter.number}. ` : "") + chapterTitle(chapter);
 
 function ChapterDialog({ chapter, structure, onClose }: Props & { onClose: () => void }) {
   const { chapters } = useNovel();
@@ -34,15 +26,15 @@ function ChapterDialog({ chapter, structure, onClose }: Props & { onClose: () =>
     onClose();
   }
   return (
-    <Dialog title={t.chapterDetails} actions={save} {...{ onClose, onSubmit }}>
+    <FormDialog title={t.chapterDetails} {...{ onClose, onSubmit }}>
       <TextField name="title" label={t.title} defaultValue={chapter.title} maxLength={500} autoComplete="off" />
-      <Select name="kind" label={t.kind} hint={t.kindHint} defaultValue={chapter.kind}>
-        {Object.entries(t.kinds).map(([kind, name]) => (
-          <option key={kind} value={kind}>
-            {name}
-          </option>
-        ))}
-      </Select>
+      <Select
+        name="kind"
+        label={t.kind}
+        hint={t.kindHint}
+        defaultValue={chapter.kind}
+        options={Object.entries(t.kinds)}
+      />
       <TextField
         name="part"
         label={t.part}
@@ -54,15 +46,16 @@ function ChapterDialog({ chapter, structure, onClose }: Props & { onClose: () =>
       <datalist id="ms-parts">
         {[...new Set(chapters.map(({ part }) => part))].map((part) => part && <option key={part} value={part} />)}
       </datalist>
-      <Select name="position" label={t.after} defaultValue={index}>
-        <option value={0}>{t.atStart}</option>
-        {chapters.toSpliced(index, 1).map((other, at) => (
-          <option key={other.id} value={at + 1}>
-            {optionLabel(other)}
-          </option>
-        ))}
-      </Select>
-    </Dialog>
+      <Select
+        name="position"
+        label={t.after}
+        defaultValue={index}
+        options={[
+          [0, t.atStart],
+          ...chapters.toSpliced(index, 1).map((other, at): Option => [at + 1, listedTitle(other)]),
+        ]}
+      />
+    </FormDialog>
   );
 }
 
@@ -155,7 +148,7 @@ export function SceneMenu({ chapter, sceneId, structure }: Props & { sceneId: st
         </MenuItem>
       </Menu>
       {editing && (
-        <Dialog title={t.sceneDetails} actions={save} onClose={() => setEditing(false)} onSubmit={onSubmit}>
+        <FormDialog title={t.sceneDetails} onClose={() => setEditing(false)} onSubmit={onSubmit}>
           <TextField
             name="title"
             label={t.title}
@@ -163,14 +156,8 @@ export function SceneMenu({ chapter, sceneId, structure }: Props & { sceneId: st
             maxLength={500}
             autoComplete="off"
           />
-          <Select name="chapter" label={t.chapter} defaultValue={chapter.id}>
-            {novel.chapters.map((each) => (
-              <option key={each.id} value={each.id}>
-                {optionLabel(each)}
-              </option>
-            ))}
-          </Select>
-        </Dialog>
+          <Select name="chapter" label={t.chapter} defaultValue={chapter.id} options={chapterOptions(novel)} />
+        </FormDialog>
       )}
     </>
   );

@@ -3,7 +3,7 @@ import { useState } from "react";
 import { api, unwrap, type Schemas } from "@/api/client";
 import { refresh } from "@/api/queries";
 import { common, formatNumber } from "@/i18n";
-import { Button, Dialog, ErrorNotice, SearchField, Section, TextField, toast, useDebounced } from "@/ui";
+import { Button, FormDialog, SearchField, Section, TextField, toast, useDebounced } from "@/ui";
 import { Paged } from "./Paged";
 import { t } from "./strings";
 import "./operator.css";
@@ -34,21 +34,19 @@ function GrantDialog({ workspace, onClose }: { workspace: Workspace; onClose: ()
       expires_at: form.get("day") ? new Date(`${form.get("day")}T23:59:59`).toISOString() : null,
       note: String(form.get("note")),
     });
-  const actions = (
-    <>
-      <Button onClick={onClose}>{common.cancel}</Button>
-      <Button type="submit" variant="primary" busy={grant.isPending}>
-        {t.grant}
-      </Button>
-    </>
-  );
   return (
-    <Dialog title={t.grantTo(workspace.name)} actions={actions} onClose={onClose} onSubmit={submit}>
+    <FormDialog
+      title={t.grantTo(workspace.name)}
+      action={t.grant}
+      onClose={onClose}
+      onSubmit={submit}
+      busy={grant.isPending}
+      error={grant.error}
+    >
       <TextField label={t.amount} name="amount" type="number" min={1} max={100_000_000} required />
       <TextField label={t.lastDay} hint={t.lastDayHint} name="day" type="date" max="8999-01-01" />
       <TextField label={t.note} hint={t.noteHint} name="note" maxLength={200} autoComplete="off" />
-      <ErrorNotice error={grant.error} />
-    </Dialog>
+    </FormDialog>
   );
 }
 

@@ -2,7 +2,7 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { useId, useState } from "react";
 import { api, unwrap, type Schemas } from "@/api/client";
 import { common, formatDuration } from "@/i18n";
-import { Button, Dialog, ErrorNotice, Notice, Select, TextField, toast } from "@/ui";
+import { Button, ErrorNotice, FormDialog, Notice, Select, TextField, toast } from "@/ui";
 import { modelsChanged, passed, split } from "./api";
 import { scopeName, t } from "./strings";
 
@@ -109,26 +109,20 @@ export function RouteDialog({ route, providers, onClose }: Props) {
     },
     meta: { inline: true },
   });
-  const actions = (
-    <>
-      {(route.source === "override" || route.problem) && (
-        <Button variant="ghost" title={route.default_primary ?? t.none} onClick={() => save.mutate(null)}>
-          {t.restore}
-        </Button>
-      )}
-      <Button onClick={onClose}>{common.cancel}</Button>
-      <Button type="submit" variant="primary" busy={save.isPending}>
-        {common.save}
-      </Button>
-    </>
+  const restore = (route.source === "override" || route.problem) && (
+    <Button variant="ghost" title={route.default_primary ?? t.none} onClick={() => save.mutate(null)}>
+      {t.restore}
+    </Button>
   );
   return (
-    <Dialog
+    <FormDialog
       wide
       title={scopeName(route.scope)}
-      actions={actions}
+      actions={restore}
       onClose={onClose}
       onSubmit={() => save.mutate({ primary: written(choice.primary), fallback: written(choice.fallback) })}
+      busy={save.isPending}
+      error={save.error}
     >
       {(["primary", "fallback"] as const).map((place) => (
         <Picker
@@ -142,7 +136,6 @@ export function RouteDialog({ route, providers, onClose }: Props) {
           }}
         />
       ))}
-      <ErrorNotice error={save.error} />
-    </Dialog>
+    </FormDialog>
   );
 }

@@ -119,13 +119,13 @@ export default function Usage() {
     refetchInterval: 60_000,
   });
   const periods = (
-    <Select label={t.period} hideLabel value={period} onChange={({ target }) => setPeriod(target.value as Period)}>
-      {Object.entries(t.periods).map(([id, label]) => (
-        <option key={id} value={id}>
-          {label}
-        </option>
-      ))}
-    </Select>
+    <Select
+      label={t.period}
+      hideLabel
+      value={period}
+      onChange={({ target }) => setPeriod(target.value as Period)}
+      options={Object.entries(t.periods)}
+    />
   );
   const tabs = Object.entries(t.dimensions).map(([id, label]) => ({ id: id as Dimension, label }));
   return (

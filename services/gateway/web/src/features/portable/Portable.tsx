@@ -27,14 +27,13 @@ function Export() {
   return (
     <Section title={t.exportTitle} lead={t.exportLead}>
       {novels.length > 1 && (
-        <Select label={t.what} value={novelId} onChange={({ target }) => setNovelId(target.value)}>
-          <option value="">{t.everything}</option>
-          {novels.map(({ id, title }) => (
-            <option key={id} value={id}>
-              {title}
-            </option>
-          ))}
-        </Select>
+        <Select
+          label={t.what}
+          value={novelId}
+          onChange={({ target }) => setNovelId(target.value)}
+          none={t.everything}
+          options={novels.map(({ id, title }) => [id, title])}
+        />
       )}
       <div className="row">
         <Button variant="primary" icon={Download} busy={exporting.isPending} onClick={() => exporting.mutate()}>

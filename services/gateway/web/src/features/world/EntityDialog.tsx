@@ -2,9 +2,9 @@ import { useState } from "react";
 import { useNavigate } from "react-router";
 import type { Schemas } from "@/api/client";
 import { useNovel } from "@/api/novels";
-import { Select, TextArea, TextField } from "@/ui";
+import { Select, TextArea, TextField, textOf } from "@/ui";
 import { entryLink, KINDS, type Changes, type Kind } from "./api";
-import { ChapterSelect, FormDialog, textOf } from "./fields";
+import { ChapterSelect, ChangeDialog } from "./fields";
 import { t } from "./strings";
 
 type Brief = Schemas["EntityBrief"];
@@ -33,7 +33,7 @@ export function EntityDialog({ entity, onClose }: { entity?: Brief; onClose: () 
   }
 
   return (
-    <FormDialog title={entity ? t.editEntry : t.newEntry} onClose={onClose} save={save}>
+    <ChangeDialog title={entity ? t.editEntry : t.newEntry} onClose={onClose} save={save}>
       <TextField
         label={t.name}
         value={name}
@@ -43,21 +43,19 @@ export function EntityDialog({ entity, onClose }: { entity?: Brief; onClose: () 
         onChange={({ target }) => setName(target.value)}
       />
       <div className="world-pair">
-        <Select name="kind" label={t.kindLabel} defaultValue={entity?.kind}>
-          {KINDS.map((kind) => (
-            <option key={kind} value={kind}>
-              {t.kind[kind]}
-            </option>
-          ))}
-        </Select>
-        <Select name="importance" label={t.importance} defaultValue={entity?.importance ?? ""}>
-          <option value="">–</option>
-          {Object.entries(t.ranks).map(([rank, label]) => (
-            <option key={rank} value={rank}>
-              {label}
-            </option>
-          ))}
-        </Select>
+        <Select
+          name="kind"
+          label={t.kindLabel}
+          defaultValue={entity?.kind}
+          options={KINDS.map((kind) => [kind, t.kind[kind]])}
+        />
+        <Select
+          name="importance"
+          label={t.importance}
+          defaultValue={entity?.importance ?? ""}
+          none="–"
+          options={Object.entries(t.ranks)}
+        />
       </div>
       <TextArea
         label={t.aliases}
@@ -82,6 +80,6 @@ export function EntityDialog({ entity, onClose }: { entity?: Brief; onClose: () 
           </div>
         </details>
       )}
-    </FormDialog>
+    </ChangeDialog>
   );
 }

@@ -30,14 +30,9 @@ export function Entries() {
             label={t.kindLabel}
             value={kind ?? ""}
             onChange={({ target }) => setSearch(target.value ? { kind: target.value } : {}, { replace: true })}
-          >
-            <option value="">{t.everyKind}</option>
-            {KINDS.map((each) => (
-              <option key={each} value={each}>
-                {t.kinds[each]}
-              </option>
-            ))}
-          </Select>
+            none={t.everyKind}
+            options={KINDS.map((each) => [each, t.kinds[each]])}
+          />
         </div>
         <ErrorNotice error={list.error} onRetry={list.refetch} />
         <ul className="plain-list">

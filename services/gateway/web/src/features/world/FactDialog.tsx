@@ -1,7 +1,7 @@
 import { useState } from "react";
-import { Checkbox, Select, TextArea } from "@/ui";
+import { Checkbox, Select, TextArea, textOf } from "@/ui";
 import { useEntity, type Changes, type Entity, type EntityName, type Fact } from "./api";
-import { ChapterSelect, EntityPicker, FormDialog, textOf } from "./fields";
+import { ChapterSelect, EntityPicker, ChangeDialog } from "./fields";
 import { t } from "./strings";
 
 interface Props {
@@ -39,7 +39,7 @@ function FactForm({ entity, fact, supersedesId, onClose }: Props & { entity: Ent
   }
 
   return (
-    <FormDialog title={fact ? t.editFact : t.addFact} onClose={onClose} save={save}>
+    <ChangeDialog title={fact ? t.editFact : t.addFact} onClose={onClose} save={save}>
       <TextArea name="text" label={t.fact} defaultValue={fact?.text} rows={2} required maxLength={5000} />
       <TextArea
         name="quote"
@@ -51,14 +51,13 @@ function FactForm({ entity, fact, supersedesId, onClose }: Props & { entity: Ent
       />
       <div className="world-pair">
         <ChapterSelect name="from" label={t.holdsFrom} none={t.noChapter} defaultValue={fact?.from_chapter_id ?? ""} />
-        <Select name="replaces" label={t.replaces} defaultValue={fact?.supersedes_id ?? supersedesId}>
-          <option value="">{t.nothing}</option>
-          {earlier.map(({ id, text }) => (
-            <option key={id} value={id}>
-              {text.slice(0, 80)}
-            </option>
-          ))}
-        </Select>
+        <Select
+          name="replaces"
+          label={t.replaces}
+          defaultValue={fact?.supersedes_id ?? supersedesId}
+          none={t.nothing}
+          options={earlier.map(({ id, text }) => [id, text.slice(0, 80)])}
+        />
         {fact && <EntityPicker label={t.about} value={about} onChange={setAbout} />}
         <EntityPicker label={t.relatedTo} value={related} except={about?.id} onChange={setRelated} />
       </div>
@@ -66,6 +65,6 @@ function FactForm({ entity, fact, supersedesId, onClose }: Props & { entity: Ent
         <Checkbox name="pinned" label={t.pin} defaultChecked={fact?.pinned} />
         <Checkbox name="planned" label={t.plan} defaultChecked={fact?.planned} />
       </div>
-    </FormDialog>
+    </ChangeDialog>
   );
 }

@@ -35,13 +35,13 @@ function Glance({ chapters, shelves, related, relations }: Schemas["Dashboard"])
     </Button>
   );
   const kinds = named.length > 1 && (
-    <Select hideLabel label={t.kindLabel} value={mapped?.kind} onChange={({ target }) => choose(target.value as Kind)}>
-      {named.map(({ kind }) => (
-        <option key={kind} value={kind}>
-          {t.kinds[kind]}
-        </option>
-      ))}
-    </Select>
+    <Select
+      hideLabel
+      label={t.kindLabel}
+      value={mapped?.kind}
+      onChange={({ target }) => choose(target.value as Kind)}
+      options={named.map(({ kind }) => [kind, t.kinds[kind]])}
+    />
   );
   return (
     <div className="stack loose">

@@ -44,13 +44,8 @@ export function Proposals() {
           label={t.sections.proposals}
           value={view}
           onChange={({ target }) => setSearch({ view: target.value })}
-        >
-          {VIEWS.map((each) => (
-            <option key={each} value={each}>
-              {t.views[each]}
-            </option>
-          ))}
-        </Select>
+          options={VIEWS.map((each) => [each, t.views[each]])}
+        />
         {shown.length > 0 && (
           <>
             <Checkbox

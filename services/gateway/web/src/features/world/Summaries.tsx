@@ -2,9 +2,9 @@ import { Pencil } from "lucide-react";
 import { useState } from "react";
 import { api, unwrap, type Schemas } from "@/api/client";
 import { common } from "@/i18n";
-import { Badge, IconButton, Loaded, TextArea } from "@/ui";
+import { Badge, IconButton, Loaded, TextArea, textOf } from "@/ui";
 import { useChapterName, useWorldQuery, WORLD } from "./api";
-import { FormDialog, textOf } from "./fields";
+import { ChangeDialog } from "./fields";
 import { t } from "./strings";
 
 export function Summaries() {
@@ -38,7 +38,7 @@ export function Summaries() {
         )}
       </Loaded>
       {editing && (
-        <FormDialog
+        <ChangeDialog
           title={t.summaryOf(chapterName(editing.chapter_id) ?? "")}
           onClose={() => setEditing(null)}
           save={(world, form) => world.setSummary(editing.chapter_id, textOf(form, "text"))}
@@ -52,7 +52,7 @@ export function Summaries() {
             rows={8}
             maxLength={5000}
           />
-        </FormDialog>
+        </ChangeDialog>
       )}
     </div>
   );

@@ -1,14 +1,9 @@
 import { X } from "lucide-react";
-import { useState, type ComponentProps, type ReactNode } from "react";
-import { chapterLabel, useNovel } from "@/api/novels";
-import { common } from "@/i18n";
-import { Button, Dialog, ErrorNotice, IconButton, SearchField, Select, useDebounced } from "@/ui";
+import { useState, type ReactNode } from "react";
+import { chapterOptions, useNovel } from "@/api/novels";
+import { Button, FormDialog, IconButton, SearchField, Select, useDebounced, type SelectProps } from "@/ui";
 import { useChange, useEntities, type Changes, type EntityName } from "./api";
 import { t } from "./strings";
-
-export const textOf = (form: FormData, name: string) => form.get(name)?.toString().trim() ?? "";
-
-const reveal = (element: HTMLElement | null) => element?.scrollIntoView({ block: "nearest" });
 
 interface FormProps {
   title: string;
@@ -18,43 +13,15 @@ interface FormProps {
 }
 
 /** Stays open, with what was typed, until the change is saved. */
-export function FormDialog({ title, onClose, save, children }: FormProps) {
+export function ChangeDialog({ save, ...dialog }: FormProps) {
   const change = useChange({ inline: true });
-  const actions = (
-    <>
-      <Button onClick={onClose}>{common.cancel}</Button>
-      <Button type="submit" variant="primary" busy={change.isPending}>
-        {common.save}
-      </Button>
-    </>
-  );
-  const submit = (form: FormData) => change.mutate((world) => save(world, form), { onSuccess: onClose });
-  return (
-    <Dialog title={title} onClose={onClose} actions={actions} onSubmit={submit}>
-      {children}
-      {change.error && (
-        <div ref={reveal}>
-          <ErrorNotice error={change.error} />
-        </div>
-      )}
-    </Dialog>
-  );
+  const submit = (form: FormData) => change.mutate((world) => save(world, form), { onSuccess: dialog.onClose });
+  return <FormDialog {...dialog} onSubmit={submit} busy={change.isPending} error={change.error} />;
 }
 
-export function ChapterSelect({ none, ...select }: ComponentProps<typeof Select> & { none: string }) {
-  const { chapters } = useNovel();
-  return (
-    <Select {...select}>
-      <option value="">{none}</option>
-      {chapters
-        .filter(({ id, kind }) => kind !== "matter" || id === select.defaultValue)
-        .map((chapter) => (
-          <option key={chapter.id} value={chapter.id}>
-            {chapterLabel(chapter)}
-          </option>
-        ))}
-    </Select>
-  );
+export function ChapterSelect(select: SelectProps) {
+  const chapters = useNovel().chapters.filter(({ id, kind }) => kind !== "matter" || id === select.defaultValue);
+  return <Select {...select} options={chapterOptions({ chapters })} />;
 }
 
 interface PickerProps {
