@@ -1,6 +1,4 @@
-import json
 import random
-import subprocess
 
 import pytest
 from hypothesis import given
@@ -10,6 +8,7 @@ from roomy_core.editorial.diff import Proposal, compare, count_changes
 from roomy_core.editorial.tokens import assemble, covering, text_of, tokenise
 from roomy_core.prose import plain_text, tidy
 from roomy_gateway.editorial.tracked import write_tracked
+from tests.support.documents import read_with_pandoc
 
 PIECES = ["la", "sea", "l’ora", "è", "灯台", "«", "»", ".", ",", " ", " ", " ", "  ", "\n", "<b>", "&", "😀", "_"]
 spans = st.fixed_dictionaries(
@@ -86,6 +85,24 @@ def test_a_change_fits_an_edited_text_only_where_its_surroundings_stand():
     )
 
 
+def test_leaving_untouched_paragraphs_whole_changes_no_outcome(monkeypatch):
+    def outcomes():
+        rng = random.Random(2)
+        for _ in range(200):
+            old = [" ".join(f"w{rng.randrange(500)}" for _ in range(15)) + "." for _ in range(6)]
+            old[4] = old[1]
+            new, current = list(old), list(old)
+            for side in (new, new, current):
+                at = rng.randrange(len(side))
+                side[at] = side[at].replace(" w", rng.choice([" x", "¶w", " and w"]), rng.randint(1, 2))
+            proposal = Proposal(diff(*(prose("¶".join(side)) for side in (old, new))), current=prose("¶".join(current)))
+            yield list(proposal.fitting), proposal.text(proposal.fitting)
+
+    coarse = list(outcomes())
+    monkeypatch.setattr("roomy_core.editorial.diff._LONG_PARAGRAPH", 10**9)
+    assert coarse == list(outcomes())
+
+
 def _written(rng):
     words = []
     for _ in range(rng.randint(5, 40)):
@@ -102,24 +119,6 @@ def _paragraphs(words):
         if gap == "¶" and index < len(words):
             paragraphs.append({"spans": []})
     return tidy(paragraphs)
-
-
-def _spans(inlines, **look):
-    for inline in inlines:
-        if inline["t"] in ("Emph", "Strong"):
-            yield from _spans(inline["c"], **look, **{"italic" if inline["t"] == "Emph" else "bold": True})
-        elif inline["t"] == "Note":
-            yield {"text": "", "note": "".join(span["text"] for span in _spans(inline["c"][0]["c"]))}
-        else:
-            yield {"text": " "} if inline["t"] == "Space" else {"text": inline["c"], **look}
-
-
-def read_with_pandoc(data, choice):
-    command = ["pandoc", "--from=docx", "--to=json", f"--track-changes={choice}"]
-    blocks = json.loads(subprocess.run(command, input=data, capture_output=True, check=True).stdout)["blocks"]
-    # Pandoc leaves a space where it has joined a paragraph to an emptied one.
-    paragraphs = (block["c"][:-1] if block["c"][-1]["t"] == "Space" else block["c"] for block in blocks)
-    return tidy({"spans": list(_spans(inlines))} for inlines in paragraphs)
 
 
 def test_pandoc_reads_the_tracked_changes_as_the_proposal_or_the_original():

@@ -2,8 +2,8 @@ import asyncio
 
 from roomy_core.prose import plain_text
 from tests.editorial.assistant import Assistant, corrected
-from tests.editorial.test_diff import read_with_pandoc
 from tests.support.author import expect
+from tests.support.documents import read_with_pandoc
 
 
 async def test_nothing_changes_before_acceptance_and_results_keep_their_version(assistant):

@@ -1,10 +1,12 @@
-"""Small DOCX, ODT and EPUB files, built from the markup that a test is about."""
+"""Small DOCX, ODT and EPUB files, built from the markup that a test is about, and ways to read a book."""
 
 import io
+import json
+import subprocess
 import zipfile
 from xml.sax.saxutils import escape
 
-from roomy_core.prose import paragraph_text
+from roomy_core.prose import paragraph_text, tidy
 
 WORD = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main"'
 OFFICE = " ".join(
@@ -12,9 +14,9 @@ OFFICE = " ".join(
 )
 
 
-def zipped(entries):
+def zipped(entries, compression=zipfile.ZIP_DEFLATED):
     buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+    with zipfile.ZipFile(buffer, "w", compression) as archive:
         for name, content in entries.items():
             archive.writestr(name, content)
     return buffer.getvalue()
@@ -67,3 +69,21 @@ def paragraphs(book):
 
 def texts(book):
     return [paragraph_text(paragraph) for paragraph in paragraphs(book)]
+
+
+def _spans(inlines, **look):
+    for inline in inlines:
+        if inline["t"] in ("Emph", "Strong"):
+            yield from _spans(inline["c"], **look, **{"italic" if inline["t"] == "Emph" else "bold": True})
+        elif inline["t"] == "Note":
+            yield {"text": "", "note": "".join(span["text"] for span in _spans(inline["c"][0]["c"]))}
+        else:
+            yield {"text": " "} if inline["t"] == "Space" else {"text": inline["c"], **look}
+
+
+def read_with_pandoc(data, choice):
+    command = ["pandoc", "--from=docx", "--to=json", f"--track-changes={choice}"]
+    blocks = json.loads(subprocess.run(command, input=data, capture_output=True, check=True).stdout)["blocks"]
+    # Pandoc leaves a space where it has joined a paragraph to an emptied one.
+    paragraphs = (block["c"][:-1] if block["c"][-1]["t"] == "Space" else block["c"] for block in blocks)
+    return tidy({"spans": list(_spans(inlines))} for inlines in paragraphs)

@@ -1,14 +1,15 @@
 """The word-level diff behind a proposed version: its changes, and the text that any choice of them gives."""
 
 from bisect import bisect_left
-from collections.abc import Collection, Hashable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
 from itertools import accumulate, groupby, pairwise
 from typing import NamedTuple
 
 from typing_extensions import TypedDict
 
 from roomy_core.editorial.tokens import SENTENCE_ENDS, Token, assemble, tokenise
-from roomy_core.prose import Paragraph
+from roomy_core.prose import Paragraph, plain_text
 
 # The best alignment keeps a bit for each pair of words. Past that, the second best needs only time.
 _PAIRS_FOR_THE_BEST = 100_000_000
@@ -16,6 +17,8 @@ _MOST_PAIRS = 4_000_000_000
 _MOST_BETWEEN = 16
 # A change fits an edited scene only if two words on each side of it are untouched too.
 _MARGIN = 4
+# In characters. A shorter paragraph is quick to compare, and may equal a scrap of another.
+_LONG_PARAGRAPH = 50
 
 
 class Segment(TypedDict):
@@ -173,13 +176,14 @@ class Proposal:
     def __init__(self, segments: Sequence[Segment], first: int = 0, current: list[Paragraph] | None = None) -> None:
         self._text: list[Token] = []
         self._changes: dict[int, tuple[int, int, list[Paragraph]]] = {}
+        untouched = _untouched(segments, current) if current else set()
         for segment in segments:
             start = len(self._text)
-            self._text += tokenise(segment["old"])
+            self._text += _coarsely(segment["old"], untouched)
             if segment["new"] is not None:
                 self._changes[first + len(self._changes)] = (start, len(self._text), segment["new"])
         if current is not None:
-            self._carry_over(tokenise(current))
+            self._carry_over(_coarsely(current, untouched))
 
     @property
     def fitting(self) -> Collection[int]:
@@ -216,6 +220,34 @@ class Proposal:
             ):
                 kept[number] = (start + shifts[near], end + shifts[near], new)
         self._text, self._changes = current, kept
+
+
+def _plain_text_of(paragraph: Paragraph) -> str:
+    """Empty unless it is all one span, with no style or note."""
+    spans = paragraph["spans"]
+    return spans[0]["text"] if len(spans) == 1 and len(spans[0]) == 1 else ""
+
+
+def _untouched(segments: Sequence[Segment], current: list[Paragraph]) -> set[str]:
+    """The plain paragraphs that no change divides and no later edit has altered, wherever they occur."""
+    originally = Counter("".join(plain_text(segment["old"]) for segment in segments).split("\n\n"))
+    undivided = Counter(_plain_text_of(paragraph) for segment in segments for paragraph in segment["old"])
+    now = Counter(map(_plain_text_of, current))
+    return {text for text in now if len(text) >= _LONG_PARAGRAPH and now[text] == undivided[text] == originally[text]}
+
+
+def _coarsely(paragraphs: Iterable[Paragraph], whole: Collection[str]) -> list[Token]:
+    """Each paragraph that is in `whole` stays one token, since cutting a long scene into words takes most of a read."""
+    edge: Paragraph = {"spans": []}
+    tokens: list[Token] = []
+    run: list[Paragraph] = []
+    for paragraph in paragraphs:
+        if (text := _plain_text_of(paragraph)) in whole:
+            tokens += [*tokenise([*run, edge]), Token(text)]
+            run = [edge]
+        else:
+            run.append(paragraph)
+    return tokens + tokenise(run)
 
 
 def _at_edge(tokens: Sequence[Token], at: int) -> bool:
