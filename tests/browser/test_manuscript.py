@@ -3,8 +3,9 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from tests.manuscript.desk import BOAT, CHAPTERS, HARBOUR, LETTER, NIGHT, TRIAL, Desk, book
+from tests.manuscript.desk import BOAT, CHAPTERS, HARBOUR, LETTER, NIGHT, TRIAL, Desk
 from tests.support.browser import screenshots
+from tests.support.world import book
 
 FROM_WORD = """<html><head><style>p.MsoNormal {color: red}</style></head><body><!--StartFragment-->
 <p class=MsoNormal><span style='font-family:Arial;color:red'>A

@@ -4,7 +4,8 @@ from playwright.async_api import expect
 
 from tests.support.browser import screenshots
 from tests.support.provider import Reply
-from tests.support.reviews import CHAPTERS, GREEN, SLOW, Editor, Reviewed, book, section
+from tests.support.reviews import CHAPTERS, GREEN, SLOW, Editor, Reviewed, section
+from tests.support.world import book
 
 MIDDLE = [[f"On day {n} Anna waited. " + "Marco mended the nets. " * (n * 7 % 11)] for n in range(1, 12)]
 BOOK = book([*CHAPTERS[:2], *MIDDLE, CHAPTERS[2]])

@@ -86,11 +86,3 @@ def test_the_browser_has_words_for_every_notice_and_refusal():
 
 def test_an_obfuscated_font_is_not_drm():
     assert read_manuscript(epub(PAGE, extra=locked("font.otf")), "a.epub").chapters
-
-
-async def test_a_refused_file_leaves_no_novel_and_a_sound_one_is_imported(author):
-    refused = await author.post("/novels", files={"file": ("a.docx", DOCX[:-60])})
-    assert refused.json()["code"] == "damaged_file"
-    assert (await author.get("/novels")).json()["items"] == []
-    novel = await author.import_novel(DOCX, "a.docx")
-    assert [chapter["title"] for chapter in novel["chapters"]] == ["One"]

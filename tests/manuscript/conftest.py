@@ -1,8 +1,11 @@
 import pytest
 
-from tests.manuscript.desk import Desk
+from tests.manuscript.desk import CHAPTERS, Desk
+from tests.support.world import book
 
 
 @pytest.fixture
 async def desk(author, db):
-    return await Desk.open(author, db)
+    desk = await Desk.of(author, book(CHAPTERS))
+    desk.db = db
+    return desk

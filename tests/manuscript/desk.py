@@ -7,6 +7,7 @@ from roomy_core.tables.chat import conversations
 from roomy_core.tables.world import entities, facts
 from roomy_core.world import NewEntity, NewFact, add_entities
 from tests.support.author import expect
+from tests.support.world import World, book
 
 HARBOUR = "Anna ran down to the harbour before dawn. Her eyes were green as bottle glass."
 BOAT = "The boat had gone, and nobody on the quay would say who had taken it."
@@ -16,38 +17,8 @@ TRIAL = "At the trial the pilot confessed that he had cut the rope himself."
 CHAPTERS = [[HARBOUR, BOAT], [NIGHT], [LETTER, TRIAL]]
 
 
-def book(chapters):
-    return "\n\n".join(f"Chapter {n}\n\n" + "\n\n* * *\n\n".join(scenes) for n, scenes in enumerate(chapters, 1))
-
-
-def paragraphs(*texts):
-    return [{"spans": [{"text": text}]} for text in texts]
-
-
-class Desk:
-    """`chapters` and `scenes` are the ids as imported."""
-
-    @classmethod
-    async def open(cls, author, db):
-        desk = cls()
-        novel = await author.import_novel(book(CHAPTERS))
-        desk.author, desk.db, desk.id, desk.path = author, db, novel["id"], f"/novels/{novel['id']}"
-        desk.chapters = [chapter["id"] for chapter in novel["chapters"]]
-        desk.scenes = [scene["id"] for chapter in novel["chapters"] for scene in chapter["scenes"]]
-        return desk
-
-    async def call(self, method, path, status=200, **body):
-        return expect(await self.author.request(method, self.path + path, json=body or None), status)
-
-    async def read(self, path=""):
-        return await self.author.read(self.path + path)
-
-    async def version(self, scene):
-        return (await self.read(f"/scenes/{scene}"))["version_id"]
-
-    async def save(self, scene, *texts, base=None, status=200, **more):
-        body = {"base_version_id": base or await self.version(scene), "paragraphs": paragraphs(*texts), **more}
-        return await self.call("PUT", f"/scenes/{scene}/text", status, **body)
+class Desk(World):
+    """`chapters` and `scenes` are the ids as imported. `db` lets a test see and set what no route does."""
 
     async def history(self, scene):
         path = f"/scenes/{scene}/versions"
@@ -62,15 +33,15 @@ class Desk:
         files = {"file": ("draft.txt", book(chapters).encode())}
         return expect(await self.author.post(self.path + path, files=files), status)
 
-    async def add_fact(self, known_from=None, **fields):
+    async def plant_fact(self, known_from=None, **fields):
         fact = NewFact(text="A fact.", **fields)
         entity = NewEntity(name="Anna", facts=[fact], known_from={"Anna": known_from} if known_from else {})
         async with self.db.write(self.author.workspace_id) as tx:
-            await add_entities(tx, self.id, [entity])
+            await add_entities(tx, self.novel["id"], [entity])
         return fact.id
 
     async def add_reader(self, chapter):
-        row = {"id": new_id(), "novel_id": self.id, "title": "First reader", "as_of_chapter_id": chapter}
+        row = {"id": new_id(), "novel_id": self.novel["id"], "title": "First reader", "as_of_chapter_id": chapter}
         async with self.db.write(self.author.workspace_id) as tx:
             await tx.add(conversations, row)
         return row["id"]

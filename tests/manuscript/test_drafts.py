@@ -9,8 +9,9 @@ from roomy_gateway.documents.reading import read_manuscript
 from roomy_gateway.novels import history, versions
 from roomy_gateway.novels.draft_plan import plan_draft
 from roomy_gateway.novels.packed import StoredChapter, StoredScene, pack
-from tests.manuscript.desk import BOAT, CHAPTERS, HARBOUR, LETTER, NIGHT, TRIAL, paragraphs
+from tests.manuscript.desk import BOAT, CHAPTERS, HARBOUR, LETTER, NIGHT, TRIAL
 from tests.support.author import expect
+from tests.support.world import paragraphs
 
 GREY = HARBOUR.replace("green", "grey")
 STORM = "Rain swept over every roof of that unlucky town."
@@ -29,7 +30,7 @@ async def test_the_same_file_changes_nothing(desk):
 async def test_a_draft_is_previewed_then_applied_and_keeps_ids_chats_and_canon(desk):
     harbour, boat, night, letter, trial = desk.scenes
     await desk.add_reader(desk.chapters[1])
-    lost, _ = await desk.add_fact(quote="Her eyes were green"), await desk.add_fact(quote="the pilot confessed")
+    lost, _ = await desk.plant_fact(quote="Her eyes were green"), await desk.plant_fact(quote="the pilot confessed")
     await desk.call("PATCH", f"/scenes/{night}", title="Bells")
     draft = [[STORM], [GREY], [NIGHT], [TRIAL, LETTER]]
 

@@ -5,8 +5,8 @@ from roomy_gateway.novels import packed
 from roomy_gateway.novels.offload import LIGHT_BYTES
 from roomy_gateway.novels.schemas import ChapterText, ImportedNovel, Novel, SceneText
 from roomy_gateway.novels.structure_routes import Rearranged
-from tests.manuscript.desk import book, paragraphs
 from tests.support.author import expect
+from tests.support.world import book, paragraphs
 
 BOOK = """Chapter 1
 
@@ -84,7 +84,7 @@ async def test_a_large_book_goes_in_and_out_through_another_process(author):
 
 async def test_a_refused_file_names_its_cause_and_leaves_nothing(author):
     damaged = expect(await author.post("/novels", files={"file": ("book.docx", b"PK\x03\x04" + bytes(99))}), 422)
-    assert damaged["code"] != "invalid_request"
+    assert damaged["code"] == "damaged_file"
     assert expect(await author.post("/novels", files={"other": ("book.txt", b"Text.")}), 422)["code"] == "file_missing"
     for body in (b"", b"[]", b'{"title": " "}', b'{"title": "\\u0000"}', b"\xff"):
         expect(await author.post("/novels", content=body), 422)

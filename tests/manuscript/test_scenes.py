@@ -6,8 +6,9 @@ from roomy_core.tables.manuscript import scenes
 from roomy_gateway.novels import history, packed
 from roomy_gateway.novels.changes import Difference, differences
 from roomy_gateway.novels.versions import keep_version
-from tests.manuscript.desk import BOAT, HARBOUR, paragraphs
+from tests.manuscript.desk import BOAT, HARBOUR
 from tests.support.author import expect
+from tests.support.world import paragraphs
 
 
 async def test_a_save_keeps_styles_and_notes_and_marks_only_its_scene_as_changed(desk):
@@ -77,7 +78,7 @@ def test_differences_come_with_their_context_in_the_paragraph():
 
 
 async def test_an_edit_flags_the_fact_that_quoted_the_old_words(desk):
-    fact = await desk.add_fact(quote="Her eyes were green")
+    fact = await desk.plant_fact(quote="Her eyes were green")
     assert (await desk.save(desk.scenes[0], HARBOUR.replace("green", "grey")))["flagged_fact_ids"] == [fact]
 
 

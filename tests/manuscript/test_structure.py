@@ -8,8 +8,9 @@ from roomy_core.tables.manuscript import scenes
 from roomy_core.tables.world import facts
 from roomy_gateway.novels.readers import Shift
 from roomy_gateway.novels.splitting import split_at
-from tests.manuscript.desk import BOAT, CHAPTERS, HARBOUR, LETTER, NIGHT, TRIAL, paragraphs
+from tests.manuscript.desk import BOAT, CHAPTERS, HARBOUR, LETTER, NIGHT, TRIAL
 from tests.support.author import expect
+from tests.support.world import paragraphs
 
 
 async def test_only_the_kind_chapter_is_numbered_and_matter_is_not_counted(desk):
@@ -39,7 +40,7 @@ async def test_moving_and_renaming_scenes_leaves_their_text_unchanged(desk):
 
 
 async def test_evidence_follows_a_scene_that_is_split_and_merged(desk):
-    await desk.add_fact(quote="Her eyes were green")
+    await desk.plant_fact(quote="Her eyes were green")
     scene = desk.scenes[0]
     split = {"base_version_id": await desk.version(scene), "offset": HARBOUR.index("Her")}
     second = (await desk.call("POST", f"/scenes/{scene}/split", **split))["scene_id"]
@@ -59,7 +60,7 @@ async def test_merging_chapters_does_not_advance_a_first_reader(desk):
     one, two, three = desk.chapters
     for chapter in desk.chapters:
         await desk.add_reader(chapter)
-    await desk.add_fact(from_chapter_id=three, known_from=three)
+    await desk.plant_fact(from_chapter_id=three, known_from=three)
     for chapter, summary in ((two, "He waits."), (three, "The pilot did it.")):
         await desk.call("PUT", f"/chapters/{chapter}/summary", text=summary)
     novel = await desk.call("POST", f"/chapters/{three}/merge")
@@ -75,8 +76,8 @@ async def test_merging_chapters_does_not_advance_a_first_reader(desk):
 async def test_what_a_split_chapter_revealed_holds_from_its_second_half(desk):
     three = desk.chapters[2]
     await desk.add_reader(three)
-    await desk.add_fact(quote="A letter came")
-    await desk.add_fact(from_chapter_id=three, known_from=three)
+    await desk.plant_fact(quote="A letter came")
+    await desk.plant_fact(from_chapter_id=three, known_from=three)
     await desk.call("PUT", f"/chapters/{three}/summary", text="The pilot did it.")
     four = (await desk.call("POST", f"/chapters/{three}/split", scene_id=desk.scenes[4]))["chapters"][3]["id"]
     assert (await desk.readers(), await desk.marks()) == ([four], [three, four, four])
@@ -87,7 +88,7 @@ async def test_what_a_split_chapter_revealed_holds_from_its_second_half(desk):
 async def test_a_deleted_chapter_can_be_brought_back_from_the_cuts(desk):
     one, two, three = desk.chapters
     await desk.add_reader(two)
-    fact = await desk.add_fact(quote="counting the bells", known_from=two)
+    fact = await desk.plant_fact(quote="counting the bells", known_from=two)
     assert (await desk.call("DELETE", f"/chapters/{two}"))["flagged_fact_ids"] == [fact]
     assert (await desk.readers(), await desk.marks()) == ([one], [three, three])
 

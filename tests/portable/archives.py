@@ -6,6 +6,7 @@ import zipfile
 from pathlib import Path
 
 from tests.support.author import expect
+from tests.support.documents import zipped
 
 MANIFEST = "roomy-workspace.json"
 # Model-written, with a record in every file. It is never regenerated: every later release must open it.
@@ -15,13 +16,6 @@ VERSION_1 = Path(__file__).with_name("version-1.roomy.zip").read_bytes()
 def members(archive):
     with zipfile.ZipFile(io.BytesIO(archive)) as opened:
         return {name: opened.read(name) for name in opened.namelist()}
-
-
-def zipped(files, compression=zipfile.ZIP_DEFLATED):
-    with zipfile.ZipFile(buffer := io.BytesIO(), "w", compression) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return buffer.getvalue()
 
 
 def content(archive):

@@ -14,7 +14,8 @@ from roomy_core.tables.schema import is_scoped, metadata
 from roomy_gateway.portable.container import Limits
 from roomy_gateway.portable.reading import Destination, read_archive
 from roomy_gateway.portable.records import PARTS, json_schema
-from tests.portable.archives import MANIFEST, VERSION_1, content, edited, members, packed, zipped
+from tests.portable.archives import MANIFEST, VERSION_1, content, edited, members, packed
+from tests.support.documents import zipped
 
 LEFT_OUT = {
     *("members", "credentials", "invitations"),

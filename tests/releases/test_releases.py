@@ -19,8 +19,9 @@ from roomy_core.db import Database
 from roomy_core.migrations import migrate
 from roomy_gateway.portable.container import Limits
 from roomy_gateway.portable.exporting import write_archive
-from tests.portable.archives import bring, content, export, zipped
+from tests.portable.archives import bring, content, export
 from tests.support.author import Author, Chat
+from tests.support.documents import zipped
 from tests.support.ledger import audit_ledger
 from tests.support.reviews import Editor, Reviewed
 from tests.support.servers import create_database

@@ -1,6 +1,7 @@
 import pytest
 
-from tests.support.reviews import CHAPTERS, Editor, Reviewed, book
+from tests.support.reviews import CHAPTERS, Editor, Reviewed
+from tests.support.world import book
 
 
 @pytest.fixture

@@ -14,12 +14,12 @@ from tests.support.reviews import (
     RECALLED,
     SLOW,
     Reviewed,
-    book,
     passages,
     problem,
     quoted,
     section,
 )
+from tests.support.world import book
 
 CONTRADICTION = ("contradiction", GREEN, BROWN)
 PACING = ("pacing", "he counted the crates again")

@@ -14,9 +14,10 @@ from roomy_core.tables.reviews import review_readings, review_scenes
 from roomy_core.text import estimate_tokens
 from tests.support.author import Author, eventually, expect
 from tests.support.provider import Reply
-from tests.support.reviews import BROWN, GREEN, Reviewed, book, passages, quoted, reading, section
+from tests.support.reviews import BROWN, GREEN, Reviewed, passages, quoted, reading, section
 from tests.support.servers import create_database
 from tests.support.stack import Hosted
+from tests.support.world import book
 
 FORTY = book(
     [[f"On day {n} Anna walked to the harbour. She waited there until day {n} was over."] for n in range(1, 41)]

@@ -19,10 +19,6 @@ CHAPTERS = [
 ASSESSMENT = "You have written a patient book about grief.\n\nThe middle needs a reason to go on."
 
 
-def book(chapters):
-    return "\n\n".join(f"Chapter {n}\n\n" + "\n\n* * *\n\n".join(scenes) for n, scenes in enumerate(chapters, 1))
-
-
 def section(request, tag):
     found = re.search(f"<{tag}>\n(.*?)\n</{tag}>", request.last, re.DOTALL)
     return found[1] if found else ""

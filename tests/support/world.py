@@ -22,6 +22,14 @@ In May, Anna married James in the church at Lodrone. Emma did not come.
 """
 
 
+def book(chapters):
+    return "\n\n".join(f"Chapter {n}\n\n" + "\n\n* * *\n\n".join(scenes) for n, scenes in enumerate(chapters, 1))
+
+
+def paragraphs(*texts):
+    return [{"spans": [{"text": text}]} for text in texts]
+
+
 class World:
     def __init__(self, author, novel):
         self.author, self.novel, self.path = author, novel, f"/novels/{novel['id']}"
@@ -34,10 +42,10 @@ class World:
     async def of(cls, author, text, name="novel.txt"):
         return cls(author, await author.import_novel(text, name))
 
-    async def call(self, method, path, status, /, **body):
+    async def call(self, method, path, status=200, /, **body):
         return expect(await self.author.request(method, self.path + path, json=body), status)
 
-    async def read(self, path, **params):
+    async def read(self, path="", **params):
         return await self.author.read(self.path + path, **params)
 
     async def add(self, name, *facts, **more):
@@ -67,10 +75,15 @@ class World:
     async def summaries(self):
         return [each["summary"] for each in (await self.read("/summaries"))["items"]]
 
+    async def version(self, scene_id):
+        return (await self.read(f"/scenes/{scene_id}"))["version_id"]
+
+    async def save(self, scene_id, *texts, base=None, status=200, **more):
+        body = {"base_version_id": base or await self.version(scene_id), "paragraphs": paragraphs(*texts), **more}
+        return await self.call("PUT", f"/scenes/{scene_id}/text", status, **body)
+
     async def rewrite(self, scene_id, text):
-        base = (await self.read(f"/scenes/{scene_id}"))["version_id"]
-        paragraphs = [{"spans": [{"text": each}]} for each in text.split("\n\n")]
-        await self.call("PUT", f"/scenes/{scene_id}/text", 200, base_version_id=base, paragraphs=paragraphs)
+        await self.save(scene_id, *text.split("\n\n"))
 
     async def import_list(self, content, name="cast.csv", status=201):
         data = content.encode() if isinstance(content, str) else content

@@ -33,15 +33,6 @@ async def test_a_quotation_is_followed_to_another_scene_and_chapter(world, anna,
     assert fact["from_chapter_id"] == world.chapters[2]
 
 
-async def test_merging_chapters_keeps_ties_to_them(world):
-    _, two, three = world.chapters
-    anna = await world.add("Anna", {"text": "Married", "from_chapter_id": three}, known_from={"Anna": three})
-    assert (await world.author.post(f"{world.path}/chapters/{two}/merge", json={})).is_success
-    left = [chapter["id"] for chapter in (await world.read(""))["chapters"]]
-    anna = await world.entity("Anna")
-    assert anna["facts"][0]["from_chapter_id"] == anna["known_from"]["Anna"] == left[-1]
-
-
 async def test_no_write_waits_while_a_quotation_is_looked_for(world, anna, monkeypatch):
     looking, may_go_on, find = threading.Event(), threading.Event(), evidence._find_loosely
 
