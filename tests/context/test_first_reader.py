@@ -107,3 +107,14 @@ async def test_a_revelation_that_a_rewrite_moved_later_is_no_longer_known(desk, 
     await novel.rewrite(novel.scenes[0], "Marta drew water from the well.")
     assert leaks(await novel.prompt("Marta?", **as_of)) == []
     assert leaks(await novel.prompt("Marta?")) == ["zqpoison", "zqpoisoner"]
+
+
+async def test_a_fact_from_a_conversation_is_not_known_by_the_early_words_that_it_quotes(desk, author, provider):
+    novel = await desk("Marta's hands shook at the well.", "Marta confessed.")
+    chat = await author.new_chat(novel.novel)
+    await chat.ask("Is Marta foreshadowed?")
+    found = reading("Marta", facts=[("Marta", "Is the zqmurderer", "hands shook at the well")], summary=None)
+    provider.script = reader({"foreshadowed": found})
+    await novel.extract(conversation_id=chat.id)
+    assert leaks(await novel.prompt("Marta?")) == ["zqmurderer"]
+    assert leaks(await novel.prompt("Marta?", as_of_chapter_id=novel.chapters[0])) == []

@@ -101,7 +101,7 @@ class FirstReader(View):
             # A fact may hold from the first page and be revealed on the last, so its evidence must be reached too.
             ties = [tie for tie in (fact.from_chapter_id, fact.scene_id) if tie]
             self._known[fact.id] = (
-                bool(ties)
+                bool(fact.from_chapter_id)
                 and all(map(self._reached, ties))
                 and not fact.planned
                 # A rewrite may have moved the revelation later.
