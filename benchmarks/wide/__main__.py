@@ -10,7 +10,6 @@ deletions are left out.
 
 import argparse
 import asyncio
-import gc
 import secrets
 import tempfile
 from collections import deque
@@ -21,6 +20,7 @@ from pathlib import Path
 from benchmarks.systems import novel_file, routes_file
 from benchmarks.wide import api, crowd, interfaces
 from benchmarks.wide.clock import JOB, Clock
+from roomy_cli.process import start_collecting
 from roomy_cli.together import together
 from roomy_core import ledger
 from roomy_core.bus import LocalBus
@@ -78,7 +78,7 @@ async def main(options):
         routes = routes_file(folder, provider.url)
         roomy = together(db, LocalBus(), routes=routes, credits=True, runs_per_minute=6000)
         url, clock = await stack.enter_async_context(roomy), Clock(db, server, verbose=options.verbose)
-        gc.freeze()  # As the `roomy` command does, once it has started.
+        start_collecting()
         if not await db.peek(memberships.select()):
             await seed(clock, db, url, options.messages)
         for clock.size in options.sizes:

@@ -34,6 +34,15 @@ def _about_setting(problem: Any) -> str:
     return f"{name} is not set." if problem["type"] == "missing" else f"{name}: {cause}."
 
 
+def start_collecting() -> None:
+    """Call once the services have started."""
+    # What is loaded by now lives as long as the process, so collections need not visit it again.
+    gc.freeze()
+    # At the usual 700, loading one large World sets off a full collection, which holds up every stream.
+    gc.set_threshold(10_000)
+    gc.enable()
+
+
 async def until_signal(service: AbstractAsyncContextManager[object]) -> None:
     """Keeps the service open until SIGINT or SIGTERM. A second signal does not wait for the drain."""
     stop = asyncio.Event()
@@ -46,9 +55,7 @@ async def until_signal(service: AbstractAsyncContextManager[object]) -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         asyncio.get_running_loop().add_signal_handler(number, on_signal, number)
     async with service:
-        # What is loaded by now lives as long as the process, so collections need not visit it again.
-        gc.freeze()
-        gc.enable()
+        start_collecting()
         await stop.wait()
         log.info("draining")
     log.info("stopped")
