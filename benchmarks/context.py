@@ -104,7 +104,7 @@ async def read_as_an_orchestrator(url, workspace_id, novel_id, as_of, questions)
 
     ticking = asyncio.create_task(tick())
     revisions, figures["first context of a process (s)"] = await timed(turn(questions[0]))
-    library.evict(workspace_id, novel_id)
+    library = Library(db, max_bytes=96 << 20)
     _, figures["cold context (s)"] = await timed(turn(questions[0]))
     _, figures["first reader's first context (s)"] = await timed(turn(questions[0], as_of_chapter_id=as_of))
     ticking.cancel()

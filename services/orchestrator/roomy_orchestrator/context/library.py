@@ -19,7 +19,6 @@ class Library:
         self._db = db
         self._books: LRUCache[Key, Book] = LRUCache(max_bytes, getsizeof=lambda book: min(book.size, max_bytes))
         self._loading: dict[Key, asyncio.Task[Book]] = {}
-        self._evicted: set[Key] = set()
         self._slots = asyncio.Semaphore(_LOADS_AT_ONCE)
 
     async def open(self, workspace_id: str, novel_id: str, revisions: Revisions | None = None) -> Book:
@@ -32,12 +31,6 @@ class Library:
         # A load under way may have read the database before the wanted revision was saved. The next one cannot.
         return book if book.is_at_least(wanted) else await self._load_once(key)
 
-    def evict(self, workspace_id: str, novel_id: str) -> None:
-        key = (workspace_id, novel_id)
-        self._books.pop(key, None)
-        if key in self._loading:
-            self._evicted.add(key)
-
     async def _load_once(self, key: Key) -> Book:
         if key not in self._loading:
             self._loading[key] = asyncio.create_task(self._load(key))
@@ -47,9 +40,7 @@ class Library:
         try:
             async with self._slots:
                 book = await load(self._db, *key, self._books.get(key))
-            if key not in self._evicted:
-                self._books[key] = book
+            self._books[key] = book
             return book
         finally:
             del self._loading[key]
-            self._evicted.discard(key)

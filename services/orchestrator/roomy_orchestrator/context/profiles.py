@@ -1,13 +1,11 @@
 """The World's part of a turn: which entities it concerns, and which of their facts are sent, in which section."""
 
-import tomllib
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from functools import cache
 from itertools import chain, islice, zip_longest
 
 from roomy_core.grounding import ReadEntity
 from roomy_core.names import Mention
-from roomy_core.text import estimate_tokens, resource
+from roomy_core.text import estimate_tokens, toml_resource
 from roomy_orchestrator.context import wording
 from roomy_orchestrator.context.inquiry import Turn
 from roomy_orchestrator.context.manuscript import Chapter
@@ -185,6 +183,5 @@ def _chapter_name(view: View, fact: Fact) -> str:
     return f"chapter {chapter.outline.number}" if chapter.outline.number else f"the {chapter.outline.kind}"
 
 
-@cache
 def _captions() -> dict[str, str]:
-    return tomllib.loads(resource(__package__, "prompts/captions.toml"))
+    return toml_resource(__package__, "prompts/captions.toml")
