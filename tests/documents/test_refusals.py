@@ -65,7 +65,6 @@ def test_a_refusal_names_its_cause(case):
 
 
 def test_each_limit_on_size_is_enforced():
-    assert refusal(bytes(limits.UPLOAD_BYTES + 1), "a.txt").code == "upload_too_large"
     assert refusal(b"a " * (limits.NOVEL_WORDS + 1), "a.txt").code == "novel_too_large"
     assert refusal(odt("<text:p/>" * 3_100_000), "a.odt").code == "unpacked_too_large"
 

@@ -3,8 +3,7 @@ import pytest
 from roomy_core.prose import count_cartelle, count_characters, count_words, plain_text
 from roomy_gateway.novels import packed
 from roomy_gateway.novels.offload import LIGHT_BYTES
-from roomy_gateway.novels.schemas import ChapterText, ImportedNovel, Novel, SceneText
-from roomy_gateway.novels.structure_routes import Rearranged
+from roomy_gateway.novels.shapes import ChapterText, ImportedNovel, Novel, Rearranged, SceneText
 from tests.support.author import expect
 from tests.support.world import book, paragraphs
 

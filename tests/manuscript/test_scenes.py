@@ -4,7 +4,7 @@ from types import SimpleNamespace
 
 from roomy_core.tables.manuscript import scenes
 from roomy_gateway.novels import history, packed
-from roomy_gateway.novels.changes import Difference, differences
+from roomy_gateway.novels.differences import Difference, differences
 from roomy_gateway.novels.versions import keep_version
 from tests.manuscript.desk import BOAT, HARBOUR
 from tests.support.author import expect

@@ -6,7 +6,7 @@ from roomy_core.errors import Invalid
 from roomy_core.prose import plain_text
 from roomy_core.tables.manuscript import scenes
 from roomy_core.tables.world import facts
-from roomy_gateway.novels.readers import Shift
+from roomy_gateway.novels.shift import Shift
 from roomy_gateway.novels.splitting import split_at
 from tests.manuscript.desk import BOAT, CHAPTERS, HARBOUR, LETTER, NIGHT, TRIAL
 from tests.support.author import expect

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from roomy_core import limits
+from roomy_core import world
 from roomy_core.errors import Invalid, RoomyError, TooLarge
 from roomy_core.ids import new_id
 from roomy_core.tables.schema import is_scoped, metadata
@@ -122,7 +122,7 @@ def test_each_limit_is_named(monkeypatch):
         read(zipped(FILES | {"padding": bytes(6 << 20)}), megabytes=1)
     with pytest.raises(TooLarge, match="more files than"):
         read(zipped({f"{number:060000}": b"" for number in range(150)}))
-    monkeypatch.setattr(limits, "ENTITIES_PER_NOVEL", 1)
+    monkeypatch.setattr(world, "ENTITIES_PER_NOVEL", 1)
     with pytest.raises(TooLarge, match="1 entities"):
         read(VERSION_1)
 

@@ -3,7 +3,9 @@
 from collections.abc import Callable, Sequence
 from typing import Annotated, Any, Generic, TypeVar
 
-from fastapi import Query
+import orjson
+import sqlalchemy as sa
+from fastapi import Query, Response
 from pydantic import BaseModel, ConfigDict, model_validator
 
 from roomy_core.errors import Invalid
@@ -52,6 +54,13 @@ class Page(Reply, Generic[T], use_attribute_docstrings=False):  # finding them f
     next: str | None = None
 
 
+def latest_first(
+    query: sa.Select[*tuple[Any, ...]], ids: sa.ColumnElement[str], cursor: str | None, limit: int
+) -> sa.Select[*tuple[Any, ...]]:
+    """The rows for a `page` whose cursor is an id. Ids sort by age."""
+    return (query.where(ids < cursor) if cursor else query).order_by(ids.desc()).limit(limit + 1)
+
+
 def page(items: Sequence[T], limit: int, cursor: Callable[[T], str]) -> Page[T]:
     """Make a page from a query that asked for `limit + 1` rows."""
     return Page(items=list(items[:limit]), next=cursor(items[limit - 1]) if len(items) > limit else None)
@@ -59,3 +68,8 @@ def page(items: Sequence[T], limit: int, cursor: Callable[[T], str]) -> Page[T]:
 
 class Accepted(Reply):
     run_id: str
+
+
+def direct_reply(body: dict[str, Any], status: int = 200) -> Response:
+    """For an outline or a long text. Passing either through its reply model takes most of a request's time."""
+    return Response(orjson.dumps(body, option=orjson.OPT_UTC_Z), status, media_type="application/json")

@@ -2,22 +2,24 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Annotated
 
-from fastapi import APIRouter, BackgroundTasks, Query
+from fastapi import APIRouter, BackgroundTasks
 from pydantic import StringConstraints
 from sqlalchemy import literal, tuple_
 
-from roomy_core.db import Row, Tx, delete, select, update
+from roomy_core.db import Row, delete, select, update
 from roomy_core.errors import Invalid, NotFound
 from roomy_core.ids import new_id
 from roomy_core.tables.chat import conversations
 from roomy_core.tables.manuscript import chapters, novels
 from roomy_core.tables.runs import runs
 from roomy_core.tables.schema import Timestamp
+from roomy_gateway.chat.queries import find_conversation
 from roomy_gateway.chat.search import search
 from roomy_gateway.chat.titles import GENERIC
 from roomy_gateway.deps import Caller
+from roomy_gateway.novels.queries import require_novel
 from roomy_gateway.runs.ending import ending_runs
-from roomy_gateway.schemas import Body, Limit, Page, Reply, page
+from roomy_gateway.schemas import Body, Limit, Page, Reply, Search, page
 
 router = APIRouter(prefix="/novels/{novel_id}/conversations")
 
@@ -42,14 +44,6 @@ class NewConversation(Body):
 
 class Renaming(Body):
     title: Title
-
-
-async def find_conversation(tx: Tx, novel_id: str, conversation_id: str) -> Row:
-    row = await tx.first(select(conversations).filter_by(id=conversation_id, novel_id=novel_id))
-    if row is None:
-        await tx.get(novels, novel_id, novels.c.id)
-        raise NotFound.of("conversation")
-    return row
 
 
 @router.post("", status_code=201)
@@ -77,7 +71,7 @@ async def list_conversations(
     novel_id: str,
     caller: Caller,
     later: BackgroundTasks,
-    q: Annotated[str, Query(max_length=200)] = "",
+    q: Search = "",
     limit: Limit = 50,
     cursor: str = "",
 ) -> Page[Conversation]:
@@ -88,7 +82,7 @@ async def list_conversations(
         updated_at, row_id = _parse_cursor(cursor)
         query = query.where(tuple_(*order) < tuple_(literal(updated_at, Timestamp), literal(row_id)))
     async with caller.read() as tx:
-        await tx.get(novels, novel_id, novels.c.id)
+        await require_novel(tx, novel_id)
         if phrase := q.strip():
             rows: Sequence[Row] = await search(caller, tx, later, novel_id, query, phrase, limit + 1)
         else:

@@ -11,8 +11,9 @@ from roomy_core.limits import MESSAGE_CHARACTERS
 from roomy_core.tables.chat import conversations, messages
 from roomy_core.tables.manuscript import novels, scenes
 from roomy_core.tables.schema import now
-from roomy_gateway.chat import history, transcript
-from roomy_gateway.chat.conversations import find_conversation
+from roomy_gateway.chat import transcript
+from roomy_gateway.chat.queries import find_conversation, messages_of, read_messages
+from roomy_gateway.chat.shapes import Message
 from roomy_gateway.chat.titles import title_of, wants_title
 from roomy_gateway.deps import Caller
 from roomy_gateway.downloads import attachment
@@ -81,15 +82,15 @@ async def list_messages(
     limit: Limit = 200,
     cursor: Annotated[int | None, Query(ge=0, lt=2**31)] = None,
     latest: bool = False,
-) -> Page[history.Message]:
+) -> Page[Message]:
     """Oldest first. With `latest`, the first page is the conversation's end, and `next` leads backwards."""
     position = messages.c.position
-    query = history.of_conversation(conversation_id).order_by(position.desc() if latest else position)
+    query = messages_of(conversation_id).order_by(position.desc() if latest else position)
     if cursor is not None:
         query = query.where(position < cursor if latest else position > cursor)
     async with caller.read() as tx:
         await find_conversation(tx, novel_id, conversation_id)
-        found = page(await history.load(tx, query.limit(limit + 1)), limit, lambda last: str(last.position))
+        found = page(await read_messages(tx, query.limit(limit + 1)), limit, lambda last: str(last.position))
     if latest:
         found.items.reverse()
     return found
@@ -102,12 +103,12 @@ async def export_conversation(
     caller: Caller,
     kind: Annotated[Literal["md", "txt"], Query(alias="format")] = "md",
 ) -> Response:
-    ordered = history.of_conversation(conversation_id).order_by(messages.c.position)
-    said: list[history.Message] = []
+    ordered = messages_of(conversation_id).order_by(messages.c.position)
+    said: list[Message] = []
     async with caller.read() as tx:
         conversation = await find_conversation(tx, novel_id, conversation_id)
         for start in range(0, conversation.message_count, _EXPORT_PAGE):
-            said += await history.load(tx, ordered.where(messages.c.position.between(start, start + _EXPORT_PAGE - 1)))
+            said += await read_messages(tx, ordered.where(messages.c.position.between(start, start + _EXPORT_PAGE - 1)))
         language = (await tx.get(novels, novel_id, novels.c.language)).language
     return Response(
         transcript.render(conversation.title, said, language, markdown=kind == "md"),

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from roomy_gateway.chat.history import Message
+from roomy_gateway.chat.shapes import Message
 
 _WORDS = {
     "en": {"user": "You", "assistant": "Roomy", "stopped": "stopped", "unavailable": "unavailable"},

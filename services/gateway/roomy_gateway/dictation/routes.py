@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from fastapi import APIRouter, Request
-from starlette.datastructures import UploadFile
 
 from roomy_core import ledger
 from roomy_core.errors import CallFailed, Conflict, Forbidden, Invalid, OutOfCredits, Throttled, TooLarge
@@ -18,6 +17,7 @@ from roomy_gateway.deps import Caller, Principal
 from roomy_gateway.operator.admin import MODEL_SECONDS, admin, ask
 from roomy_gateway.runs.accept import spend_turn
 from roomy_gateway.schemas import Reply
+from roomy_gateway.uploads import file_in, form_body
 
 router = APIRouter(tags=["dictation"])
 
@@ -25,15 +25,10 @@ _LARGEST_AUDIO = 25_000_000
 _FORM_BYTES = 10_000
 _AT_ONCE = 3
 _REFUSALS = {"no_model_configured": Conflict, "provider_not_allowed": Forbidden}
-_FORM = {
-    "type": "object",
-    "required": ["file"],
-    "properties": {
-        "file": {"type": "string", "format": "binary", "description": "WebM, Ogg, MP4, MP3, WAV or FLAC; up to 25 MB"},
-        "language": {"type": "string", "pattern": "^[a-z]{2}$", "description": "Detected if absent"},
-    },
-}
-
+_FORM = form_body(
+    {"description": "WebM, Ogg, MP4, MP3, WAV or FLAC; up to 25 MB"},
+    language={"type": "string", "pattern": "^[a-z]{2}$", "description": "Detected if absent"},
+)
 _in_progress: Counter[str] = Counter()
 
 
@@ -41,11 +36,7 @@ class Transcription(Reply):
     text: str
 
 
-@router.post(
-    "/transcriptions",
-    max_body_size=UPLOAD_BYTES,
-    openapi_extra={"requestBody": {"required": True, "content": {"multipart/form-data": {"schema": _FORM}}}},
-)
+@router.post("/transcriptions", max_body_size=UPLOAD_BYTES, openapi_extra={"requestBody": _FORM})
 async def transcribe(caller: Caller, request: Request) -> Transcription:
     """Counts as one of the workspace's requests a minute."""
     # The form is read by hand, so that a refusal comes before the upload.
@@ -88,9 +79,7 @@ async def _admit(caller: Principal) -> AllowedProviders:
 async def _recording(request: Request) -> TranscribeRequest:
     _check_size(int(request.headers.get("content-length", 0)) - _FORM_BYTES)
     async with request.form(max_files=1, max_fields=4) as form:
-        file, language = form.get("file"), form.get("language", "")
-        if not isinstance(file, UploadFile):
-            raise Invalid("file_missing", "Send the recording as a form field named `file`.")
+        file, language = file_in(form, "recording"), form.get("language", "")
         if not isinstance(language, str) or not re.fullmatch("([a-z]{2})?", language):
             raise Invalid("bad_language", "Write `language` as two letters, such as `it`, or leave it out.")
         _check_size(file.size or 0)

@@ -2,8 +2,7 @@
 
 from pathlib import PureWindowsPath
 
-from roomy_core import limits
-from roomy_core.errors import Invalid, TooLarge
+from roomy_core.errors import Invalid
 from roomy_gateway.documents.blocks import Source, one_line
 from roomy_gateway.documents.model import Manuscript
 from roomy_gateway.documents.readers.docx import read_docx
@@ -17,11 +16,6 @@ from roomy_gateway.documents.structure.assembly import assemble
 
 def read_manuscript(data: bytes, filename: str) -> Manuscript:
     """Raises Invalid or TooLarge, with the cause and the fix. It keeps a core busy: call it off the event loop."""
-    if len(data) > limits.UPLOAD_BYTES:
-        raise TooLarge(
-            "upload_too_large",
-            f"A file can be {limits.UPLOAD_BYTES >> 20} MB at most. Remove its pictures or split it into volumes.",
-        )
     path = PureWindowsPath(filename)  # it knows both kinds of slash
     source = _read(data, path.suffix[1:].strip().lower()) if data else Source()
     manuscript = assemble(source, one_line(path.stem.replace("_", " ")) or "Untitled")

@@ -11,8 +11,8 @@ from roomy_gateway.downloads import MEDIA_TYPES, attachment
 from roomy_gateway.editorial import deciding, starting
 from roomy_gateway.editorial.shapes import EditorialResult, ResultPart, ResultSummary
 from roomy_gateway.editorial.stored import StoredPart, read_result
-from roomy_gateway.novels.queries import reply
-from roomy_gateway.schemas import Limit, Page, page
+from roomy_gateway.novels.queries import require_novel
+from roomy_gateway.schemas import Limit, Page, direct_reply, latest_first, page
 
 router = APIRouter(prefix="/novels/{novel_id}/editorial", tags=["editorial"])
 router.include_router(starting.router)
@@ -25,7 +25,7 @@ _SUMMARIES = select(
     editorial_results,
     *(_results[name] for name in ResultSummary.model_fields if name in _results),
     _FIRST_SCENE.scalar_subquery().label("scene_id"),
-).order_by(_results.id.desc())
+)
 
 
 @router.get("/results")
@@ -33,12 +33,12 @@ async def list_editorial_results(
     novel_id: str, caller: Caller, scene_id: str = "", limit: Limit = 50, cursor: str = ""
 ) -> Page[ResultSummary]:
     """Latest first."""
-    query = _SUMMARIES.where(_results.novel_id == novel_id).limit(limit + 1)
+    query = _SUMMARIES.where(_results.novel_id == novel_id)
     if scene_id:
         query = query.where(_results.id.in_(select(editorial_parts, _parts.result_id).filter_by(scene_id=scene_id)))
     async with caller.read() as tx:
-        await tx.get(novels, novel_id, novels.c.id)
-        rows = await tx.all(query.where(_results.id < cursor) if cursor else query)
+        await require_novel(tx, novel_id)
+        rows = await tx.all(latest_first(query, _results.id, cursor, limit))
     return page([ResultSummary.model_validate(row) for row in rows], limit, lambda result: result.id)
 
 
@@ -47,7 +47,7 @@ async def get_editorial_result(novel_id: str, result_id: str, caller: Caller) ->
     async with caller.read() as tx:
         result, parts = await read_result(tx, novel_id, result_id)
     stale = [part for part in parts if part.state != "current" and result.status == "proposed"]
-    return reply(
+    return direct_reply(
         {name: getattr(result, name) for name in EditorialResult.model_fields if name in _results}
         | {
             "scene_id": parts[0].scene_id if parts else None,

@@ -10,7 +10,7 @@ from roomy_core.editorial.results import Notice
 from roomy_core.grounding import Citation
 from roomy_core.jobs import Check
 from roomy_core.limits import MESSAGE_CHARACTERS
-from roomy_gateway.novels.schemas import Title
+from roomy_gateway.novels.shapes import Title
 from roomy_gateway.schemas import Body, Reply
 
 Operation = Literal["analyse", "proofread", "shorten", "rewrite", "summarise", "new_version", "draft"]

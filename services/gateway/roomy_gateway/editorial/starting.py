@@ -15,7 +15,7 @@ from roomy_core.editorial.tokens import BREAK, Token, text_of, tokenise, trimmed
 from roomy_core.errors import Invalid, TooLarge
 from roomy_core.prose import count_words
 from roomy_core.tables.chat import conversations, messages
-from roomy_core.tables.manuscript import chapters, novels, scenes
+from roomy_core.tables.manuscript import chapters, scenes
 from roomy_gateway.deps import Caller
 from roomy_gateway.editorial.shapes import CarriedAnswer, Estimate, OperationRequest
 from roomy_gateway.novels import queries
@@ -57,7 +57,7 @@ async def start_editorial(
 @router.post("/estimate")
 async def estimate_editorial(novel_id: str, caller: Caller, body: OperationRequest) -> Estimate:
     async with caller.read() as tx:
-        await tx.get(novels, novel_id, novels.c.id)
+        await queries.require_novel(tx, novel_id)
         _, words = await _work(tx, novel_id, body)
     return Estimate(words=words, price=quote(caller, "editorial", words))
 

@@ -8,8 +8,7 @@ import sqlalchemy as sa
 from roomy_core.db import Tx, insert, update
 from roomy_core.ids import new_id
 from roomy_core.tables.manuscript import chapters, novels, scene_versions, scenes
-from roomy_gateway.documents.model import Manuscript
-from roomy_gateway.novels.packed import Packed, PackedScene, pack
+from roomy_gateway.novels.packed import Packed, PackedScene
 
 # A driver encodes all the rows of a statement without yielding to the event loop.
 BATCH_BYTES = 512 * 1024
@@ -86,9 +85,8 @@ class Writes:
             await self.flush()
 
 
-async def create_novel(tx: Tx, manuscript: Manuscript | Packed) -> str:
-    """Returns the novel's id. Pack a large manuscript beforehand, outside the transaction."""
-    book = pack(manuscript) if isinstance(manuscript, Manuscript) else manuscript
+async def create_novel(tx: Tx, book: Packed) -> str:
+    """Returns the novel's id."""
     novel_id = new_id()
     await tx.add(novels, {"id": novel_id, "title": book.title, "language": book.language})
     writes = Writes(tx, novel_id, revision=1, origin="import")

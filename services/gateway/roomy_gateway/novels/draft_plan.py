@@ -9,7 +9,7 @@ import orjson
 from roomy_core.prose import plain_text, tidy
 from roomy_gateway.documents.model import ChapterKind, Notice
 from roomy_gateway.novels import matching
-from roomy_gateway.novels.changes import Difference, differences
+from roomy_gateway.novels.differences import Difference, differences
 from roomy_gateway.novels.packed import Packed, PackedChapter, PackedScene, StoredChapter, StoredScene
 
 _DIFFERENCES_PER_SCENE = 12

@@ -13,7 +13,7 @@ from roomy_gateway.novels import books, queries
 from roomy_gateway.novels.draft_plan import DraftChapter, DraftScene, PlannedChapter
 from roomy_gateway.novels.layout import Layout
 from roomy_gateway.novels.offload import Job
-from roomy_gateway.novels.schemas import ImportNotice
+from roomy_gateway.novels.shapes import ImportNotice
 from roomy_gateway.novels.tasks import read_draft
 from roomy_gateway.schemas import Reply
 

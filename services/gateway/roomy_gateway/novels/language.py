@@ -3,9 +3,8 @@
 import sqlalchemy as sa
 
 from roomy_core.db import Tx, select, update
+from roomy_core.language import guess_language
 from roomy_core.tables.manuscript import novels, scenes
-from roomy_gateway.documents.blocks import Block
-from roomy_gateway.documents.structure.language import language_of
 
 # With fewer words a guess is unsafe. Past the first page only the author changes the language.
 _FEWEST_WORDS, _FIRST_PAGE = 20, 200
@@ -23,6 +22,6 @@ async def follow_language(tx: Tx, novel_id: str, words_before: int, words: int) 
     language = (await tx.get(novels, novel_id, novels.c.language)).language
     # Any other language is the author's own choice.
     if language in ("en", "it"):
-        blocks = [Block([], line) for row in await tx.all(_OPENINGS, novel=novel_id) for line in row.text.split("\n\n")]
-        if (written := language_of(blocks, language)) != language:
+        openings = " ".join(row.text for row in await tx.all(_OPENINGS, novel=novel_id))
+        if (written := guess_language(openings, language)) != language:
             await tx.run(update(novels).filter_by(id=novel_id).values(language=written))

@@ -15,8 +15,8 @@ from roomy_gateway.novels import queries, versions
 from roomy_gateway.novels.create import BATCH_ROWS, SET_SCENE, Writes, run_in_batches
 from roomy_gateway.novels.language import follow_language
 from roomy_gateway.novels.packed import PackedScene, check_words, pack_scene
-from roomy_gateway.novels.readers import Shift
 from roomy_gateway.novels.references import follow
+from roomy_gateway.novels.shift import Shift
 
 _SET_CHAPTER = update(chapters).where(chapters.c.id == sa.bindparam("chapter"))
 _IDS = sa.bindparam("ids", expanding=True, type_=sa.String)

@@ -5,7 +5,6 @@ from typing import Any
 
 import orjson
 import sqlalchemy as sa
-from fastapi import Response
 
 from roomy_core.db import Row, Tx, select, update
 from roomy_core.errors import NotFound
@@ -13,6 +12,7 @@ from roomy_core.manuscript import OutlineChapter, read_outline
 from roomy_core.prose import count_cartelle
 from roomy_core.tables.manuscript import chapters, novels, scene_versions, scenes
 from roomy_core.tables.schema import now
+from roomy_gateway.schemas import latest_first
 
 # Paragraphs go from the database to a reply or a file as the JSON that they are stored as.
 RAW_PARAGRAPHS = sa.cast(scene_versions.c.paragraphs, sa.Text).label("paragraphs")
@@ -62,11 +62,6 @@ def _found(revision: int | None) -> int:
     return revision
 
 
-def reply(body: dict[str, Any], status: int = 200) -> Response:
-    """For an outline or a long text. Passing either through its reply model takes most of a request's time."""
-    return Response(orjson.dumps(body, option=orjson.OPT_UTC_Z), status, media_type="application/json")
-
-
 def _counts(words: int, characters: int) -> dict[str, Any]:
     return {"words": words, "characters": characters, "cartelle": count_cartelle(characters)}
 
@@ -87,12 +82,12 @@ def _chapter_body(chapter: OutlineChapter | Row, number: int | None, parts: list
 
 
 def scene_text(scene: Row) -> dict[str, Any]:
-    """A `schemas.SceneText`."""
+    """A `shapes.SceneText`."""
     return _scene_body(scene) | {"chapter_id": scene.chapter_id, "paragraphs": orjson.Fragment(scene.paragraphs)}
 
 
 async def read_chapter(tx: Tx, novel_id: str, chapter_id: str) -> dict[str, Any]:
-    """A `schemas.ChapterText`."""
+    """A `shapes.ChapterText`."""
     chapter = await tx.get(chapters, chapter_id, novel_id=novel_id)
     number = await tx.scalar(_NUMBER, novel=novel_id, upto=chapter.position) if chapter.kind == "chapter" else None
     texts = [scene_text(row) for row in await read_scenes(tx, novel_id, chapter_id)]
@@ -100,7 +95,7 @@ async def read_chapter(tx: Tx, novel_id: str, chapter_id: str) -> dict[str, Any]
 
 
 async def read_novel(tx: Tx, novel_id: str) -> dict[str, Any]:
-    """A `schemas.Novel`."""
+    """A `shapes.Novel`."""
     novel = await tx.get(novels, novel_id, *_SUMMARY, novels.c.synopsis, novels.c.style_notes)
     outline = [
         _chapter_body(chapter, chapter.number, [_scene_body(scene) for scene in chapter.scenes])
@@ -114,12 +109,9 @@ async def read_novel(tx: Tx, novel_id: str) -> dict[str, Any]:
     }
 
 
-async def list_summaries(tx: Tx, before: str | None, limit: int) -> list[dict[str, Any]]:
-    """The fields of `schemas.NovelSummary`, newest first."""
-    listed = select(novels, *_SUMMARY)
-    if before:
-        listed = listed.where(novels.c.id < before)
-    rows = await tx.all(listed.order_by(novels.c.id.desc()).limit(limit))
+async def list_summaries(tx: Tx, cursor: str | None, limit: int) -> list[dict[str, Any]]:
+    """The fields of `shapes.NovelSummary`, for a page."""
+    rows = await tx.all(latest_first(select(novels, *_SUMMARY), novels.c.id, cursor, limit))
     counted = await tx.all(
         select(
             chapters,

@@ -1,4 +1,4 @@
-"""Moves what refers to chapters after a change of structure. `readers` decides where to."""
+"""Moves what refers to chapters after a change of structure. `shift` decides where to."""
 
 from collections import defaultdict
 
@@ -10,7 +10,7 @@ from roomy_core.tables.chat import conversations
 from roomy_core.tables.manuscript import chapters
 from roomy_core.tables.world import summary_sources
 from roomy_core.world import repoint_chapter
-from roomy_gateway.novels.readers import Shift
+from roomy_gateway.novels.shift import Shift
 
 # No chapter has this id, and a reader placed at a chapter that does not exist has read nothing.
 BEFORE_THE_START = "start"

@@ -1,28 +1,33 @@
-from collections.abc import Iterator
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import StreamingResponse
 from pydantic import ValidationError
-from starlette.datastructures import UploadFile
 
 from roomy_core.db import delete, update
-from roomy_core.errors import Invalid
 from roomy_core.limits import UPLOAD_BYTES
 from roomy_core.tables.manuscript import novels
 from roomy_core.tables.runs import runs
 from roomy_gateway.deps import Caller, Principal
 from roomy_gateway.documents.model import Manuscript
-from roomy_gateway.downloads import MEDIA_TYPES, attachment
-from roomy_gateway.novels import books, draft_routes, queries, scene_routes, structure_routes, suggestions, tasks
+from roomy_gateway.downloads import MEDIA_TYPES, attachment, streamed
+from roomy_gateway.novels import (
+    books,
+    chapter_routes,
+    cut_routes,
+    draft_routes,
+    queries,
+    scene_routes,
+    suggestion_routes,
+    tasks,
+    text_routes,
+)
 from roomy_gateway.novels.create import create_novel
 from roomy_gateway.novels.offload import Job
 from roomy_gateway.novels.packed import Packed, pack
-from roomy_gateway.novels.schemas import (
-    ChapterText,
+from roomy_gateway.novels.shapes import (
     ImportedNovel,
     ImportNotice,
     NewNovel,
@@ -31,26 +36,23 @@ from roomy_gateway.novels.schemas import (
     NovelSummary,
 )
 from roomy_gateway.runs.ending import ending_runs
-from roomy_gateway.schemas import Limit, Page, page
+from roomy_gateway.schemas import Limit, Page, direct_reply, page
+from roomy_gateway.uploads import file_in, form_body
 
 router = APIRouter(tags=["novels"])
-for part in (scene_routes, structure_routes, suggestions, draft_routes):
+for part in (text_routes, chapter_routes, scene_routes, cut_routes, suggestion_routes, draft_routes):
     router.include_router(part.router)
 
-_FILE = {"type": "object", "required": ["file"], "properties": {"file": {"type": "string", "format": "binary"}}}
-_FILE_OR_TITLE = {
-    "requestBody": {
-        "required": True,
-        "content": {
-            "multipart/form-data": {"schema": _FILE},
-            "application/json": {"schema": NewNovel.model_json_schema()},
-        },
-    }
-}
+_FILE_OR_TITLE = form_body()
+_FILE_OR_TITLE["content"]["application/json"] = {"schema": NewNovel.model_json_schema()}
 
 
 @router.post(
-    "/novels", status_code=201, max_body_size=UPLOAD_BYTES, openapi_extra=_FILE_OR_TITLE, response_model=ImportedNovel
+    "/novels",
+    status_code=201,
+    max_body_size=UPLOAD_BYTES,
+    openapi_extra={"requestBody": _FILE_OR_TITLE},
+    response_model=ImportedNovel,
 )
 async def add_novel(caller: Caller, request: Request) -> Response:
     """Import a DOCX, ODT, EPUB, Markdown or text `file`, or start an empty novel from a JSON `title`."""
@@ -62,10 +64,7 @@ async def add_novel(caller: Caller, request: Request) -> Response:
         return await _store(caller, pack(Manuscript(new.title, [], new.language)))
     with closing(Job(tasks.read_book)) as job:
         async with request.form(max_files=1) as form:
-            file = form.get("file")
-            if not isinstance(file, UploadFile):
-                raise Invalid("file_missing", "Send the manuscript as a form field named `file`.")
-            await books.put_upload(job, file)
+            await books.put_upload(job, file_in(form, "manuscript"))
         results = await books.run(job)
         return await _store(caller, replace(next(results), chapters=results))
 
@@ -74,21 +73,21 @@ async def _store(caller: Principal, book: Packed) -> Response:
     async with caller.write() as tx:
         novel = await queries.read_novel(tx, await create_novel(tx, book))
     report = [ImportNotice.model_validate(notice).model_dump() for notice in book.report]
-    return queries.reply(novel | {"report": report}, 201)
+    return direct_reply(novel | {"report": report}, 201)
 
 
 @router.get("/novels")
 async def list_novels(caller: Caller, limit: Limit = 200, cursor: str | None = None) -> Page[NovelSummary]:
     """Newest first."""
     async with caller.read() as tx:
-        found = await queries.list_summaries(tx, cursor, limit + 1)
+        found = await queries.list_summaries(tx, cursor, limit)
     return page([NovelSummary.model_validate(novel) for novel in found], limit, lambda novel: novel.id)
 
 
 @router.get("/novels/{novel_id}", response_model=Novel)
 async def get_novel(caller: Caller, novel_id: str) -> Response:
     async with caller.read() as tx:
-        return queries.reply(await queries.read_novel(tx, novel_id))
+        return direct_reply(await queries.read_novel(tx, novel_id))
 
 
 @router.patch("/novels/{novel_id}", response_model=Novel)
@@ -97,7 +96,7 @@ async def change_novel(caller: Caller, novel_id: str, change: NovelChange) -> Re
         if values := change.model_dump(exclude_none=True):
             await queries.touch(tx, novel_id)
             await tx.run(update(novels).filter_by(id=novel_id).values(values))
-        return queries.reply(await queries.read_novel(tx, novel_id))
+        return direct_reply(await queries.read_novel(tx, novel_id))
 
 
 @router.delete("/novels/{novel_id}", status_code=204)
@@ -125,16 +124,4 @@ async def export_novel(
             job.put((novel.title, novel.language, kind, separator))
             await books.put_chapters(job, tx, novel_id)
         results = await books.run(job)
-        headers = {"Content-Length": str(next(results)), **attachment(novel.title, kind)}
-        return StreamingResponse(_then_close(results, stack.pop_all()), 200, headers, MEDIA_TYPES[kind])
-
-
-def _then_close(pieces: Iterator[bytes], files: ExitStack) -> Iterator[bytes]:
-    with files:
-        yield from pieces
-
-
-@router.get("/novels/{novel_id}/chapters/{chapter_id}", response_model=ChapterText)
-async def get_chapter(caller: Caller, novel_id: str, chapter_id: str) -> Response:
-    async with caller.read() as tx:
-        return queries.reply(await queries.read_chapter(tx, novel_id, chapter_id))
+        return streamed(results, next(results), MEDIA_TYPES[kind], attachment(novel.title, kind), stack)

@@ -1,33 +1,27 @@
 import asyncio
 import sys
-from collections.abc import Iterator
 from contextlib import ExitStack
 from tempfile import TemporaryFile
-from typing import IO
 from weakref import WeakValueDictionary
 
 from fastapi import APIRouter, Request, Response
-from fastapi.responses import StreamingResponse
-from starlette.datastructures import UploadFile
 from starlette.types import Message
 
 from roomy_core.db import select
-from roomy_core.errors import Invalid
 from roomy_core.tables.accounts import workspaces
 from roomy_core.tables.manuscript import novels
 from roomy_core.tables.schema import now
 from roomy_gateway.deps import Caller
-from roomy_gateway.downloads import attachment
+from roomy_gateway.downloads import attachment, streamed
 from roomy_gateway.portable.container import Limits
 from roomy_gateway.portable.durability import Durability
 from roomy_gateway.portable.exporting import write_archive
 from roomy_gateway.portable.importing import Arrival, import_archive
+from roomy_gateway.uploads import file_in, form_body
 
 router = APIRouter(tags=["workspace"])
 
 _FORM_BYTES = 64 * 1024
-_FILE = {"type": "object", "required": ["file"], "properties": {"file": {"type": "string", "format": "binary"}}}
-_UPLOAD = {"requestBody": {"required": True, "content": {"multipart/form-data": {"schema": _FILE}}}}
 _turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
 
@@ -54,20 +48,15 @@ async def export_workspace(caller: Caller, novel_id: str | None = None) -> Respo
             else:
                 name, ids = (await tx.get(novels, novel_id)).title, [novel_id]
             await write_archive(tx, ids, file, Limits(caller.gateway.settings.archive_megabytes))
-        headers = {"Content-Length": str(file.tell()), **attachment(f"{name[:80]} {now():%Y-%m-%d}", "roomy.zip")}
-        stack.pop_all()
-    return StreamingResponse(_pieces(file), 200, headers, "application/zip")
-
-
-def _pieces(file: IO[bytes]) -> Iterator[bytes]:
-    with file:
+        size, headers = file.tell(), attachment(f"{name[:80]} {now():%Y-%m-%d}", "roomy.zip")
         file.seek(0)
-        while piece := file.read(1 << 18):
-            yield piece
+        return streamed(iter(lambda: file.read(1 << 18), b""), size, "application/zip", headers, stack)
 
 
 # The limit is a setting, so the route applies it itself.
-@router.post("/workspace/import", status_code=201, max_body_size=sys.maxsize, openapi_extra=_UPLOAD)
+@router.post(
+    "/workspace/import", status_code=201, max_body_size=sys.maxsize, openapi_extra={"requestBody": form_body()}
+)
 async def import_workspace(caller: Caller, request: Request) -> Arrival:
     """Adds the Portable Workspace in `file`. Nothing that is already here is changed."""
     limits, received = Limits(caller.gateway.settings.archive_megabytes), 0
@@ -81,8 +70,6 @@ async def import_workspace(caller: Caller, request: Request) -> Arrival:
 
     limits.check(packed=int(request.headers.get("content-length", 0)) - _FORM_BYTES)
     async with Request(request.scope, receive).form(max_files=1, max_fields=10) as form:
-        file = form.get("file")
-        if not isinstance(file, UploadFile):
-            raise Invalid("file_missing", "Send the archive as a form field named `file`.")
+        file = file_in(form, "archive")
         async with _turn(caller):
             return await import_archive(caller, file, limits)

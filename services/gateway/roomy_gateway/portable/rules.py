@@ -7,9 +7,8 @@ from typing import Any
 
 from roomy_core import limits, summaries
 from roomy_core.editorial.diff import count_changes
-from roomy_core.errors import TooLarge
 from roomy_core.prose import count_characters, count_words, plain_text, tidy
-from roomy_core.world import distinct_aliases, search_key
+from roomy_core.world import distinct_aliases, refuse_too_many, search_key
 from roomy_gateway.chat.titles import title_of, wants_title
 from roomy_gateway.novels.packed import check_words
 from roomy_gateway.portable.records import Part
@@ -121,8 +120,7 @@ class NovelRules:
                 self._first_questions[key] = position, title_of(text)
 
     def entities(self, row: Row) -> None:
-        if len(self._ids["entities"]) > (most := limits.ENTITIES_PER_NOVEL):
-            raise TooLarge("too_many_entities", f"A novel may have {most:,} entities.", limit=most)
+        refuse_too_many(len(self._ids["entities"]))
         row["aliases"] = distinct_aliases(row["name"], row["aliases"])
         row["search_key"] = search_key(row["name"], row["aliases"])
 

@@ -9,7 +9,7 @@ from roomy_core.text import resource
 from roomy_gateway.documents.blocks import one_line
 from roomy_gateway.documents.writers.markdown import plain_line
 from roomy_gateway.documents.writers.wordml import StyleId, WordDocument
-from roomy_gateway.reviews.records import Review, ReviewFinding
+from roomy_gateway.reviews.shapes import Review, ReviewFinding
 
 Block = tuple[StyleId, str]
 

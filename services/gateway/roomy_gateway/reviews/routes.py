@@ -7,17 +7,18 @@ from pydantic import Field
 from roomy_core.db import delete, select
 from roomy_core.errors import Conflict
 from roomy_core.ids import new_id
-from roomy_core.tables.manuscript import novels
 from roomy_core.tables.reviews import reviews
 from roomy_core.tables.runs import runs
 from roomy_gateway.deps import Caller
 from roomy_gateway.downloads import MEDIA_TYPES, attachment
+from roomy_gateway.novels.queries import require_novel
 from roomy_gateway.reviews import findings
-from roomy_gateway.reviews.records import SUMMARY, Review, ReviewSummary, read_review, summarise, words_left
+from roomy_gateway.reviews.queries import SUMMARY, read_review, summarise, words_left
+from roomy_gateway.reviews.shapes import Review, ReviewSummary
 from roomy_gateway.reviews.snapshot import lock_story, read_story, take_snapshot, words_of
 from roomy_gateway.runs.accept import IdempotencyKey, admitting, quote
 from roomy_gateway.runs.ending import ending_runs
-from roomy_gateway.schemas import Accepted, Limit, Page, Reply, page
+from roomy_gateway.schemas import Accepted, Limit, Page, Reply, latest_first, page
 
 router = APIRouter(prefix="/novels/{novel_id}/reviews", tags=["reviews"])
 router.include_router(findings.router)
@@ -38,7 +39,7 @@ class ReviewEstimate(Reply):
 @router.get("/estimate")
 async def estimate_review(novel_id: str, caller: Caller) -> ReviewEstimate:
     async with caller.read() as tx:
-        await tx.get(novels, novel_id, novels.c.id)
+        await require_novel(tx, novel_id)
         story = await read_story(tx, novel_id)
     words = sum(map(words_of, story))
     sizes = (sum(scene.characters for scene in chapter.scenes) // _CHARACTERS_PER_TOKEN for chapter in story)
@@ -60,9 +61,9 @@ async def start_review(novel_id: str, caller: Caller, idempotency_key: Idempoten
 @router.get("")
 async def list_reviews(novel_id: str, caller: Caller, limit: Limit = 50, cursor: str = "") -> Page[ReviewSummary]:
     """Latest first."""
-    query = select(reviews, *SUMMARY).filter_by(novel_id=novel_id).order_by(reviews.c.id.desc()).limit(limit + 1)
+    query = select(reviews, *SUMMARY).filter_by(novel_id=novel_id)
     async with caller.read() as tx:
-        rows = await tx.all(query.where(reviews.c.id < cursor) if cursor else query)
+        rows = await tx.all(latest_first(query, reviews.c.id, cursor, limit))
         return page(await summarise(caller, tx, novel_id, rows), limit, lambda review: review.id)
 
 

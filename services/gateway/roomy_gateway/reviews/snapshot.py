@@ -12,6 +12,7 @@ from roomy_core.reviews import Snapshot, SnapshotChapter, SnapshotEntity
 from roomy_core.tables.manuscript import novels, scenes
 from roomy_core.tables.reviews import review_scenes, reviews
 from roomy_core.tables.world import entities, facts
+from roomy_gateway.novels import queries
 
 # The text never leaves the database.
 _COPY = review_scenes.insert().from_select(
@@ -38,7 +39,7 @@ async def read_story(tx: Tx, novel_id: str) -> list[OutlineChapter]:
 
 async def lock_story(tx: Tx, novel_id: str) -> list[OutlineChapter]:
     """Every change to the text or the World updates the novel's row, so its lock holds both still."""
-    await tx.run(select(novels, novels.c.id).filter_by(id=novel_id).with_for_update(key_share=True))
+    await queries.lock(tx, novel_id)
     if story := await read_story(tx, novel_id):
         return story
     raise Invalid("nothing_to_review", "This novel has no text to review yet.")

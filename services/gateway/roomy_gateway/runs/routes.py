@@ -6,15 +6,16 @@ from fastapi import APIRouter, Header, Response
 from roomy_core.db import Tx, select, update
 from roomy_core.errors import Conflict
 from roomy_core.tables.chat import messages
-from roomy_core.tables.manuscript import novels
 from roomy_core.tables.runs import OPEN, runs
 from roomy_gateway.deps import Caller, Principal
-from roomy_gateway.reviews import records as reviews
+from roomy_gateway.novels.queries import require_novel
+from roomy_gateway.reviews import queries as reviews
 from roomy_gateway.runs.accept import Admission, IdempotencyKey, admitting
 from roomy_gateway.runs.ending import stop
-from roomy_gateway.runs.records import DESCRIBED, RunDetail, RunSummary, calls_of
+from roomy_gateway.runs.queries import DESCRIBED, calls_of
+from roomy_gateway.runs.shapes import RunDetail, RunSummary
 from roomy_gateway.runs.stream import open_stream
-from roomy_gateway.schemas import Accepted, Limit, Page, page
+from roomy_gateway.schemas import Accepted, Limit, Page, latest_first, page
 from roomy_gateway.world import extraction
 
 router = APIRouter(tags=["runs"])
@@ -57,12 +58,14 @@ async def list_runs(
     cursor: str = "",
 ) -> Page[RunSummary]:
     """Latest first."""
-    query = select(runs, *_SUMMARY).filter_by(novel_id=novel_id).order_by(runs.c.id.desc()).limit(limit + 1)
-    for wanted, condition in ((kind, runs.c.kind == kind), (in_progress, _IN_PROGRESS), (cursor, runs.c.id < cursor)):
-        query = query.where(condition) if wanted else query
+    query = select(runs, *_SUMMARY).filter_by(novel_id=novel_id)
+    if kind:
+        query = query.filter_by(kind=kind)
+    if in_progress:
+        query = query.where(_IN_PROGRESS)
     async with caller.read() as tx:
-        await tx.get(novels, novel_id, novels.c.id)
-        rows = await tx.all(query)
+        await require_novel(tx, novel_id)
+        rows = await tx.all(latest_first(query, runs.c.id, cursor, limit))
     return page([RunSummary.model_validate(row) for row in rows], limit, lambda run: run.id)
 
 

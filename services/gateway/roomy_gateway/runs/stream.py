@@ -14,7 +14,7 @@ from roomy_core.proto.orchestrator_pb2 import RunRef, WatchRequest
 from roomy_core.tables.runs import runs
 from roomy_core.tasks import finish
 from roomy_gateway.deps import Principal
-from roomy_gateway.runs.records import DESCRIBED, snapshot
+from roomy_gateway.runs.queries import DESCRIBED, snapshot
 
 _SILENCE_SECONDS = 2
 _PAUSES_WITHOUT_AN_OWNER = (0, 0.02, 0.05, 0.1, 0.2, 0.4)

@@ -8,8 +8,9 @@ from roomy_core.tables.manuscript import novels
 from roomy_core.world import add_entities
 from roomy_gateway.deps import Caller
 from roomy_gateway.novels.create import create_novel
+from roomy_gateway.novels.packed import pack
 from roomy_gateway.novels.queries import read_novel
-from roomy_gateway.novels.schemas import Novel
+from roomy_gateway.novels.shapes import Novel
 from roomy_gateway.schemas import Body
 
 router = APIRouter(tags=["novels"])
@@ -26,7 +27,7 @@ async def add_sample_novel(caller: Caller, choice: SampleChoice) -> Novel:
 
     sample = await asyncio.to_thread(read_sample, choice.language)
     async with caller.write() as tx:
-        novel_id = await create_novel(tx, sample.manuscript)
+        novel_id = await create_novel(tx, pack(sample.manuscript))
         notes = {"synopsis": sample.synopsis, "style_notes": sample.style_notes}
         await tx.run(update(novels).filter_by(id=novel_id).values(notes))
         await add_entities(tx, novel_id, sample.entities)

@@ -9,11 +9,11 @@ from roomy_core.db import Tx, select
 from roomy_core.errors import Invalid, NotFound
 from roomy_core.evidence import Evidence, locate
 from roomy_core.tables.manuscript import chapters, scenes
-from roomy_core.tables.world import entities, facts
+from roomy_core.tables.world import entities
 from roomy_core.world import NewFact
 from roomy_gateway.deps import Principal
 from roomy_gateway.schemas import Body
-from roomy_gateway.world.history import would_loop
+from roomy_gateway.world.history import read_history, would_loop
 from roomy_gateway.world.shapes import FactChange, FactDraft, one_line
 
 _Quoting = TypeVar("_Quoting", FactDraft, FactChange)
@@ -66,8 +66,7 @@ def refuse_self_relation(entity_id: str, related_entity_id: str | None) -> None:
 async def check_supersedes(tx: Tx, entity_id: str, fact_id: str, supersedes_id: str | None) -> None:
     if supersedes_id is None:
         return
-    rows = await tx.all(select(facts, facts.c.id, facts.c.supersedes_id).where(facts.c.entity_id == entity_id))
-    earlier = {row.id: row.supersedes_id for row in rows}
+    earlier = await read_history(tx, entity_id)
     if supersedes_id not in earlier:
         raise Invalid("cannot_supersede", "A fact can replace only another fact about the same entity.")
     if would_loop(fact_id, supersedes_id, earlier):

@@ -9,9 +9,10 @@ from fastapi import APIRouter, Query
 from roomy_core import world
 from roomy_core.db import Row, Tx, delete, select, update
 from roomy_core.errors import Invalid, NotFound
-from roomy_core.tables.manuscript import chapters, novels
+from roomy_core.tables.manuscript import chapters
 from roomy_core.tables.world import entities, facts
 from roomy_gateway.deps import Caller
+from roomy_gateway.novels.queries import require_novel
 from roomy_gateway.schemas import Limit, Page, T, page
 from roomy_gateway.world.checks import checked_facts, place_quotes, sent, tied_names
 from roomy_gateway.world.deciding import reject
@@ -67,7 +68,7 @@ async def list_entities(
         rank = sa.case((key.startswith(wanted, autoescape=True), 0), (starts_word, 1), else_=2)
         query = query.where(key.contains(wanted, autoescape=True)).order_by(rank)
     async with caller.read() as tx:
-        await tx.get(novels, novel_id, novels.c.id)
+        await require_novel(tx, novel_id)
         rows = await tx.all(query.order_by(key, entities.c.id).offset(cursor).limit(limit + 1))
     return offset_page([EntityBrief.model_validate(row) for row in rows], limit, cursor)
 

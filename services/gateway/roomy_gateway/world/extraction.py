@@ -11,8 +11,8 @@ from roomy_core.db import Tx
 from roomy_core.manuscript import read_outline
 from roomy_core.prose import count_words
 from roomy_core.summaries import needs_summary, read_readings, read_sources, unread_messages, unread_scenes
-from roomy_core.tables.manuscript import novels
 from roomy_gateway.deps import Caller, Principal
+from roomy_gateway.novels.queries import require_novel
 from roomy_gateway.runs.accept import IdempotencyKey, admitting, quote
 from roomy_gateway.schemas import Accepted, Body, Reply
 from roomy_gateway.world.shapes import Ref
@@ -46,7 +46,7 @@ async def start_extraction(
 @router.get("/extractions/unread")
 async def get_unread(novel_id: str, caller: Caller, conversation_id: Ref | None = None) -> Unread:
     async with caller.read() as tx:
-        await tx.get(novels, novel_id, novels.c.id)
+        await require_novel(tx, novel_id)
         return await _unread(caller, tx, novel_id, conversation_id)
 
 

@@ -10,9 +10,9 @@ from fastapi import APIRouter, Query
 from pydantic import Field
 
 from roomy_core.db import Row, select
-from roomy_core.tables.manuscript import novels
 from roomy_core.tables.world import entities, facts
 from roomy_gateway.deps import Caller
+from roomy_gateway.novels.queries import require_novel
 from roomy_gateway.schemas import Page, Reply
 from roomy_gateway.world import likeness
 from roomy_gateway.world.deciding import UNDECIDED
@@ -66,7 +66,7 @@ async def list_proposals(
     with_facts = select(facts, facts.c.entity_id).where(facts.c.novel_id == novel_id, fact_in_view)
     query = select(entities).where(entities.c.novel_id == novel_id, entity_in_view | entities.c.id.in_(with_facts))
     async with caller.read() as tx:
-        await tx.get(novels, novel_id, novels.c.id)
+        await require_novel(tx, novel_id)
         rows = await tx.all(query.order_by(entities.c.id).offset(cursor).limit(limit + 1))
         about = select(facts, *facts.c[(*Fact.model_fields, "conflicts_with_id")], fact_in_view.label("in_view")).where(
             facts.c.entity_id.in_([r.id for r in rows])
@@ -86,7 +86,7 @@ async def list_proposals(
 async def count_proposals(novel_id: str, caller: Caller) -> ProposalCount:
     counted = (sa.func.count().filter(which) for which in (UNDECIDED, _FLAGGED))
     async with caller.read() as tx:
-        await tx.get(novels, novel_id, novels.c.id)
+        await require_novel(tx, novel_id)
         [(undecided, flagged)] = await tx.all(select(facts, *counted).filter_by(novel_id=novel_id))
         proposed = await tx.scalar(select(entities, sa.func.count()).filter_by(novel_id=novel_id, status="pending"))
     return ProposalCount(undecided=undecided + proposed, flagged=flagged)

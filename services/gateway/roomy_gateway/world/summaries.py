@@ -10,8 +10,8 @@ from roomy_core.db import Row
 from roomy_core.errors import NotFound
 from roomy_core.manuscript import OutlineChapter, read_outline
 from roomy_core.summaries import is_authors, is_stale, read_sources, store_summaries
-from roomy_core.tables.manuscript import novels
 from roomy_gateway.deps import Caller
+from roomy_gateway.novels.queries import require_novel
 from roomy_gateway.schemas import Body, Page, Reply
 
 router = APIRouter()
@@ -34,7 +34,7 @@ class SummaryChange(Body):
 async def list_chapter_summaries(novel_id: str, caller: Caller) -> Page[ChapterSummary]:
     """Every chapter but `matter`, in reading order."""
     async with caller.read() as tx:
-        await tx.get(novels, novel_id, novels.c.id)
+        await require_novel(tx, novel_id)
         outline, sources = await read_outline(tx, novel_id), await read_sources(tx, novel_id)
     return Page(items=[_summary(each, sources.get(each.id)) for each in outline if each.kind != "matter"])
 

@@ -2,6 +2,7 @@
 
 import io
 import posixpath
+import re
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -14,6 +15,8 @@ from roomy_core import limits
 from roomy_core.errors import Invalid, TooLarge
 
 Element = etree._Element
+# In XML text, each of these counts as one space.
+WHITESPACE = re.compile(r"[ \t\r\n]{2,}|[\t\r\n]")
 
 # A tree costs some hundred bytes a tag, however few bytes the tag took, so size alone does not bound memory.
 _TAGS_IN_MEMORY = 3_000_000

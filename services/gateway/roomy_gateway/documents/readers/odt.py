@@ -1,13 +1,10 @@
 """OpenDocument text, read as it would stand with every tracked change accepted."""
 
-import re
-
 from roomy_core.prose import Span
 from roomy_gateway.documents.blocks import Block, Source, footnote, styled
-from roomy_gateway.documents.readers.archive import Archive, Element, damaged, encrypted, local_name
+from roomy_gateway.documents.readers.archive import WHITESPACE, Archive, Element, damaged, encrypted, local_name
 from roomy_gateway.documents.readers.styles import PLAIN, Style, inherited, number
 
-_WHITESPACE = re.compile(r"[ \t\r\n]{2,}|[\t\r\n]")
 _INDEXES = {"table-of-content", "alphabetical-index", "illustration-index"}
 
 
@@ -127,7 +124,7 @@ class _Reader:
             elif text and not self.deleting:
                 spans.append(styled(text, bool(style.italic), bool(style.bold)))
 
-        add(_WHITESPACE.sub(" ", parent.text or ""))
+        add(WHITESPACE.sub(" ", parent.text or ""))
         for element in parent:
             name, own = local_name(element), _attributes(element)
             if name == "s":
@@ -146,4 +143,4 @@ class _Reader:
             elif name != "ruby-text":
                 inner = self.styles.get(own.get("style-name", "")) if name == "span" else None
                 self.inline(element, inner.over(style) if inner else style, spans, boxes)
-            add(_WHITESPACE.sub(" ", element.tail or ""))
+            add(WHITESPACE.sub(" ", element.tail or ""))

@@ -10,7 +10,7 @@ from lxml import etree
 from roomy_core.prose import Span
 from roomy_gateway.documents.blocks import Block, styled
 from roomy_gateway.documents.model import ChapterKind
-from roomy_gateway.documents.readers.archive import Element, damaged, local_name, parse_xml
+from roomy_gateway.documents.readers.archive import WHITESPACE, Element, damaged, local_name, parse_xml
 from roomy_gateway.documents.readers.styles import PLAIN, Style
 
 _BLOCKS = "p div section article aside header footer main body blockquote li ul ol dl dt dd table tr td th pre figure"
@@ -29,7 +29,6 @@ _KINDS: dict[str, ChapterKind] = {
     "chapter": "chapter",
 }
 _ENTITY = re.compile(rb"&([A-Za-z][A-Za-z0-9]{1,8});")
-_WHITESPACE = re.compile(r"[ \t\r\n]{2,}|[\t\r\n]")
 _SELECTOR = re.compile(r"\w*\.([\w-]+)")
 _DECLARATION = re.compile(r"(font-style|font-weight|text-align)\s*:\s*(\w+)")
 
@@ -97,7 +96,7 @@ class PageReader:
 
     def text(self, text: str | None, style: Style) -> None:
         if text and not self.preformatted:
-            text = _WHITESPACE.sub(" ", text) if "\n" in text or "  " in text or "\t" in text else text
+            text = WHITESPACE.sub(" ", text) if "\n" in text or "  " in text or "\t" in text else text
             text = text.lstrip(" ") if self.fresh else text
         if text:
             self.spans.append(styled(text, bool(style.italic), bool(style.bold)))

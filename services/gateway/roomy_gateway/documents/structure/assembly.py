@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from roomy_core.language import guess_language
 from roomy_core.prose import Span
 from roomy_gateway.documents.blocks import Block, Source, check_size, one_line
 from roomy_gateway.documents.model import Chapter, ChapterKind, Manuscript, Scene
@@ -10,7 +11,6 @@ from roomy_gateway.documents.structure.candidates import Heading
 from roomy_gateway.documents.structure.contents import contents_entries
 from roomy_gateway.documents.structure.headings import exported_headings, find_headings
 from roomy_gateway.documents.structure.labels import LONGEST_HEADING, Label, is_separator, read_label
-from roomy_gateway.documents.structure.language import language_of
 from roomy_gateway.documents.structure.soft_breaks import split_soft_breaks
 
 
@@ -32,6 +32,11 @@ def assemble(source: Source, fallback_title: str) -> Manuscript:
     return manuscript
 
 
+def _language(blocks: list[Block], declared: str) -> str:
+    """A word processor's language setting is too often wrong to be asked first."""
+    return guess_language(" ".join(block.text[:500] for block in blocks[:: len(blocks) // 200 + 1]), declared)
+
+
 def _labels(blocks: list[Block]) -> dict[Block, Label]:
     return {block: label for block in blocks if not block.role and (label := read_label(block.text))}
 
@@ -41,7 +46,7 @@ def _exported(source: Source) -> Manuscript:
     blocks = [block for block in source.blocks if block is not title and block.role != "contents"]
     book = _Book(keep_empty=True)
     book.read(blocks, exported_headings(blocks, _labels([block for block in blocks if block.level])))
-    language = source.language if source.language in ("it", "en") else language_of(blocks, "")
+    language = source.language if source.language in ("it", "en") else _language(blocks, "")
     return Manuscript(title.text if title else source.title, book.finish(), language)
 
 
@@ -70,7 +75,7 @@ def _inferred(source: Source) -> Manuscript:
     book.read(blocks, headings, len(page))
     book.matter(licence)
 
-    manuscript = Manuscript(name, book.finish(), language_of(blocks, source.language))
+    manuscript = Manuscript(name, book.finish(), _language(blocks, source.language))
     if not divisions:
         tally["no_headings"] = 1
         for chapter in manuscript.chapters:

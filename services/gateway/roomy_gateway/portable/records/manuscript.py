@@ -6,7 +6,7 @@ from typing_extensions import TypedDict
 from roomy_core.prose import Paragraph
 from roomy_core.tables import manuscript as tables
 from roomy_gateway.documents.model import ChapterKind
-from roomy_gateway.novels.schemas import Language, Notes
+from roomy_gateway.novels.shapes import Language, Notes
 from roomy_gateway.novels.versions import Origin
 from roomy_gateway.portable.records.base import Count, Id, Part, Record, Time, exact
 from roomy_gateway.world.shapes import Ref

@@ -4,7 +4,7 @@ from pydantic import Field
 
 from roomy_core.reviews import FindingKind, Quotation, ReviewReport, Severity
 from roomy_core.tables import reviews as tables
-from roomy_gateway.novels.schemas import Language
+from roomy_gateway.novels.shapes import Language
 from roomy_gateway.portable.records.base import Count, Id, Part, Record, Time
 
 Quotations = Annotated[list[Quotation], Field(min_length=1)]

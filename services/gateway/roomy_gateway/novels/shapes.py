@@ -3,7 +3,7 @@
 from datetime import datetime
 from typing import Annotated
 
-from pydantic import StringConstraints, computed_field
+from pydantic import Field, StringConstraints, computed_field
 
 from roomy_core.prose import Paragraph, count_cartelle
 from roomy_gateway.documents.model import ChapterKind
@@ -13,6 +13,7 @@ Title = Annotated[str, StringConstraints(strip_whitespace=True, max_length=500)]
 NovelTitle = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=500)]
 Notes = Annotated[str, StringConstraints(max_length=20_000)]
 Language = Annotated[str, StringConstraints(pattern=r"^[a-z]{2,3}$")]
+Position = Annotated[int, Field(ge=0, le=100_000_000, description="From 0. Past the end means last.")]
 
 
 class Counts(Reply):
@@ -69,6 +70,11 @@ class ImportNotice(Reply):
 
 class ImportedNovel(Novel):
     report: list[ImportNotice]
+
+
+class Rearranged(Novel):
+    scene_id: Annotated[str | None, Field(description="The scene that the change made, or merged into.")]
+    flagged_fact_ids: list[str]
 
 
 class SceneText(SceneOutline):

@@ -1,9 +1,5 @@
 """What is known of a run from its rows alone."""
 
-from datetime import datetime
-from typing import Any, Literal
-
-from pydantic import field_serializer
 from sqlalchemy import bindparam
 
 from roomy_core import events
@@ -11,9 +7,7 @@ from roomy_core.db import Row, Tx, select
 from roomy_core.tables.calls import llm_calls
 from roomy_core.tables.chat import contributions, messages
 from roomy_core.tables.runs import runs
-from roomy_gateway.schemas import Reply
-
-RunStatus = Literal["queued", "running", "completed", "failed", "cancelled"]
+from roomy_gateway.runs.shapes import LlmCall
 
 _CALLS = (
     select(llm_calls).where(llm_calls.c.run_id == bindparam("run")).order_by(llm_calls.c.started_at, llm_calls.c.id)
@@ -27,50 +21,6 @@ _OPINIONS = (
 DESCRIBED = runs.c[
     "id", "kind", "status", "novel_id", "conversation_id", "attempt", "error_code", "error_detail", "result"
 ]
-
-
-class LlmCall(Reply):
-    """One attempt, in the shape of an `llm_call` event. The attempts of one call share its `call_id`."""
-
-    id: str
-    call_id: str
-    scope: str
-    name: str
-    role: str
-    provider: str
-    model: str
-    status: Literal["running", "completed", "failed", "refused", "cancelled"]
-    fallback: bool
-    error_code: str | None
-    input_tokens: int
-    output_tokens: int
-    cached_tokens: int
-    first_text_ms: int | None
-    latency_ms: int
-    started_at: datetime
-
-    @field_serializer("started_at")
-    def _epoch_seconds(self, value: datetime) -> float:
-        return value.timestamp()
-
-
-class RunSummary(Reply):
-    id: str
-    kind: str
-    status: RunStatus
-    novel_id: str
-    conversation_id: str | None
-    attempt: int
-    error_code: str | None
-    error_detail: str | None
-    result: dict[str, Any] | None
-    created_at: datetime
-    ended_at: datetime | None
-
-
-class RunDetail(RunSummary):
-    trace_id: str | None
-    calls: list[LlmCall]
 
 
 async def calls_of(tx: Tx, run_id: str) -> list[LlmCall]:

@@ -1,20 +1,13 @@
-"""Reviews as the API gives them."""
+"""Reading reviews, each with the state of its latest run."""
 
 import asyncio
 from collections.abc import Mapping, Sequence
-from datetime import datetime
 from typing import Any
-
-from pydantic import Field
 
 from roomy_core.db import Row, Tx, select
 from roomy_core.errors import Conflict
 from roomy_core.reviews import (
-    FindingKind,
-    Quotation,
-    ReviewReport,
     ReviewStatus,
-    Severity,
     read_dismissals,
     same_finding,
 )
@@ -22,43 +15,13 @@ from roomy_core.tables.manuscript import novels
 from roomy_core.tables.reviews import review_findings, reviews
 from roomy_core.tables.runs import runs
 from roomy_gateway.deps import Principal
+from roomy_gateway.reviews.shapes import Review, ReviewFinding, ReviewSummary
 from roomy_gateway.runs.accept import quote
-from roomy_gateway.schemas import Reply
 
 SUMMARY = (
     *reviews.c["id", "title", "language", "revision", "words", "outcome", "created_at"],
     reviews.c.snapshot.is_not(None).label("has_snapshot"),
 )
-
-
-class ReviewSummary(Reply):
-    id: str
-    title: str = Field(description="The novel's, in the snapshot")
-    language: str
-    words: int
-    created_at: datetime
-    status: ReviewStatus
-    run_id: str | None = Field(description="Its latest run; null for an imported review")
-    resumable: bool
-    resume_price: int | None = Field(description="In credits; null when they are off")
-    outdated: bool = Field(description="The manuscript has changed since the snapshot")
-
-
-class ReviewFinding(Reply):
-    id: str
-    rank: int
-    kind: FindingKind
-    severity: Severity
-    text: str
-    suggestion: str
-    canon: str | None = Field(description="For the kind `world`, the fact that the text departs from")
-    quotations: list[Quotation]
-    dismissed: bool
-
-
-class Review(ReviewSummary):
-    report: ReviewReport | None
-    findings: list[ReviewFinding]
 
 
 async def words_left(caller: Principal, tx: Tx, novel_id: str, work: Mapping[str, Any]) -> int:
