@@ -12,6 +12,7 @@ from roomy_core.db import Database
 from roomy_core.migrations import migrate
 from tests.support import servers
 from tests.support.author import Author
+from tests.support.command import Commands
 from tests.support.provider import ScriptedProvider
 
 settings.register_profile(
@@ -115,3 +116,9 @@ async def stranger(roomy, db):
     """An author in another workspace."""
     async with await Author.create(roomy, db) as client:
         yield client
+
+
+@pytest.fixture
+async def commands(tmp_path):
+    async with Commands(tmp_path / "data") as commands:
+        yield commands

@@ -10,8 +10,7 @@ import httpx
 
 from roomy_cli.data_dir import DataDir
 from roomy_core.errors import Invalid, NotFound, RoomyError, Unavailable
-
-_LOOPBACK = ("127.0.0.1", "localhost", "::1")
+from roomy_core.proxies import LOOPBACK
 
 
 class Api:
@@ -24,7 +23,7 @@ class Api:
             headers={"Authorization": f"Bearer {token}"},
             timeout=httpx.Timeout(60, connect=5),
             # A proxy cannot reach this computer's own Roomy, and must not see its token.
-            trust_env=self._url.host not in _LOOPBACK,
+            trust_env=self._url.host not in LOOPBACK,
         )
 
     def call(self, method: str, path: str, **options: Any) -> Any:
@@ -51,7 +50,7 @@ class Api:
                     raise self._refusal(response)
                 yield response
         except httpx.RequestError as error:
-            hint = " Is `roomy up` running?" if self._url.host in _LOOPBACK else ""
+            hint = " Is `roomy up` running?" if self._url.host in LOOPBACK else ""
             detail = f"No answer from Roomy at {self._url}: {str(error).rstrip('.') or type(error).__name__}.{hint}"
             raise Unavailable("unreachable", detail) from None
 
@@ -82,7 +81,7 @@ def _access(folder: DataDir) -> tuple[httpx.URL, str]:
     if url.scheme not in ("http", "https") or not url.host or url.userinfo:
         raise Invalid("bad_setting", "ROOMY_URL must look like https://roomy.example.org.")
     # The kept token goes only to the Roomy that it belongs to.
-    if not token and url.host in _LOOPBACK and url.port == httpx.URL(kept.get("url", "")).port:
+    if not token and url.host in LOOPBACK and url.port == httpx.URL(kept.get("url", "")).port:
         token = kept.get("token", "")
     if not token:
         raise Invalid("bad_setting", f"Set ROOMY_TOKEN to an API token for {url}.")

@@ -47,7 +47,7 @@ async def watch_database(db: Database) -> None:
             async with asyncio.timeout(_DATABASE_SECONDS):
                 await db.peek(sa.text("SELECT 1"))
         except Exception:
-            log.warning("the database is not answering, or its pool is full; `roomy doctor` says which")
+            log.warning("the database is not answering, or this process's pool is full")
             up = False
         else:
             if not up:

@@ -233,3 +233,16 @@ async def test_an_owner_cannot_lock_a_guest_out_of_the_guests_own_workspace(auth
         expect(await author.delete(f"/workspace/members/{colleague.member_id}"), 204)
     session = await colleague.read("/session")
     assert [each["id"] for each in (session["workspace"], *session["workspaces"])] == [own, own]
+
+
+async def test_what_a_restore_would_undo_is_in_the_log(author, colleague, caplog):
+    caplog.set_level("INFO", "roomy_gateway.accounts.audit")
+    token_id = expect(await author.post("/tokens", json={"name": "Backups"}), 201)["id"]
+    expect(await author.delete(f"/tokens/{token_id}"), 204)
+    expect(await author.delete(f"/workspace/members/{colleague.member_id}"), 204)
+    expect(await author.post("/workspace/erase", json={"name": "Another"}), 422)
+    expect(await author.post("/workspace/erase", json={"name": "Test"}), 204)
+    here = author.workspace_id
+    done = (f"revoked token {token_id}", f"removed member {colleague.member_id}", f"erased workspace {here}")
+    logged = [record.message for record in caplog.records if record.name.endswith(".audit")]
+    assert logged == [f"user {author.owner.user_id} {each}, in workspace {here}" for each in done]

@@ -1,18 +1,9 @@
 import json
 
-import pytest
-
 from tests.support import servers
-from tests.support.command import Commands
 from tests.support.identity import identity_provider
 from tests.support.provider import Reply
 from tests.support.router import KEY, routes_for
-
-
-@pytest.fixture
-async def commands(tmp_path):
-    async with Commands(tmp_path / "data") as commands:
-        yield commands
 
 
 async def test_beside_roomy_up_it_checks_the_models_in_use_and_names_each_fix(commands, provider, spare, tmp_path):

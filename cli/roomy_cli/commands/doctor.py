@@ -8,7 +8,7 @@ from roomy_cli.terminal import one_line, print_json
 
 
 def doctor(data_dir: DataDirOption = None, as_json: JsonOption = False) -> None:
-    """Check the settings, database, broker, sign-in, keys and models.
+    """Check the settings, storage, sign-in and models.
 
     Each model on a route gets one short, real call. The exit code is 1 if a check fails.
     """

@@ -7,6 +7,7 @@ from fastapi import APIRouter, Response
 from roomy_core.db import Row, Tx, delete, select, update
 from roomy_core.errors import Conflict
 from roomy_core.tables.accounts import invitations, members, users
+from roomy_gateway.accounts.audit import audit
 from roomy_gateway.accounts.guests import carry_over, sign_in_tokens
 from roomy_gateway.accounts.people import forget_if_homeless
 from roomy_gateway.accounts.sessions import move_on
@@ -53,6 +54,7 @@ async def change_member_role(caller: Owner, member_id: str, change: RoleChange) 
     async with caller.write() as tx:
         await (tx.get(members, member_id) if change.role == "owner" else _step_down(tx, member_id))
         await tx.run(update(members).filter_by(id=member_id).values(role=change.role))
+    audit(caller, f"gave the role {change.role} to member", member_id)
 
 
 @router.delete("/{member_id}", status_code=204)
@@ -65,6 +67,7 @@ async def remove_member(caller: Caller, member_id: str, response: Response) -> N
         tokens = await sign_in_tokens(tx, members.c.id == member_id)
         await tx.run(delete(members).filter_by(id=member_id))
         await forget_if_homeless(tx, [member.user_id])
+    audit(caller, "removed member", member_id)
     await carry_over(caller.gateway.db, tokens)
     if member_id == caller.member_id:
         await move_on(caller, response)

@@ -8,6 +8,7 @@ from fastapi import APIRouter
 from roomy_core.db import select, update
 from roomy_core.errors import Conflict, NotFound
 from roomy_core.tables.accounts import users, workspaces
+from roomy_gateway.accounts.audit import audit
 from roomy_gateway.accounts.people import forget_if_homeless
 from roomy_gateway.accounts.shapes import User
 from roomy_gateway.accounts.workspaces import Workspace, WorkspaceName, erase
@@ -40,6 +41,7 @@ async def change_user(caller: Operator, user_id: str, change: UserChange) -> Non
         if not await tx.run(update(users).filter_by(id=user_id).values(operator=change.operator)):
             raise NotFound.of("user")
         await forget_if_homeless(tx, [user_id])
+    audit(caller, "made an operator of user" if change.operator else "took the operator role from user", user_id)
 
 
 @router.get("/workspaces")

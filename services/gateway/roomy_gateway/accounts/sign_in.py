@@ -22,7 +22,6 @@ router.include_router(oidc.router)
 
 class Methods(Reply):
     oidc: bool
-    token: bool
     personal: bool
 
 
@@ -41,7 +40,7 @@ class SignInToken(Reply):
 
 @router.get("/methods")
 async def sign_in_methods(gateway: Public) -> Methods:
-    return Methods(oidc=bool(gateway.settings.oidc_issuer), token=True, personal=gateway.settings.personal)
+    return Methods(oidc=bool(gateway.settings.oidc_issuer), personal=gateway.settings.personal)
 
 
 async def _exchange(gateway: Gateway, token: str, response: Response) -> None:

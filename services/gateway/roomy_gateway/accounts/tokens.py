@@ -12,6 +12,7 @@ from roomy_core.db import delete, select
 from roomy_core.errors import Conflict, Forbidden, NotFound
 from roomy_core.tables.accounts import credentials, members, users
 from roomy_core.tables.schema import now
+from roomy_gateway.accounts.audit import audit
 from roomy_gateway.accounts.credentials import add_credential
 from roomy_gateway.accounts.shapes import Name
 from roomy_gateway.deps import AccountHolder, Caller, Principal
@@ -86,3 +87,4 @@ async def revoke_token(caller: Caller, token_id: str) -> None:
             detail = "That token is its holder's way into all their workspaces. Remove the member instead."
             raise Forbidden("sign_in_token", detail)
         await tx.run(delete(credentials).filter_by(id=token_id))
+    audit(caller, "revoked token", token_id)

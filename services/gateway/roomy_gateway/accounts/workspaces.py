@@ -10,6 +10,7 @@ from roomy_core.db import delete, select, update
 from roomy_core.errors import Forbidden, Invalid
 from roomy_core.ids import new_id
 from roomy_core.tables.accounts import members, users, workspaces
+from roomy_gateway.accounts.audit import audit
 from roomy_gateway.accounts.bootstrap import FIRST_WORKSPACE, follow_bootstrap_token
 from roomy_gateway.accounts.guests import carry_over, sign_in_tokens
 from roomy_gateway.accounts.people import add_workspace, forget_if_homeless, memberships_of
@@ -102,6 +103,7 @@ async def erase(caller: Principal, name: str) -> None:
         await forget_tallies(tx)
         await tx.run(delete(workspaces).filter_by(id=workspace_id))
         await forget_if_homeless(tx, user_ids)
+    audit(caller, "erased workspace", workspace_id)
     await carry_over(gateway.db, tokens)
     if workspace_id == FIRST_WORKSPACE:
         # An empty one takes its place, or the installation would be locked until its next start.
