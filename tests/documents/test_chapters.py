@@ -68,6 +68,7 @@ SCRIPTS = {
     + chapters("1. The Key", "2. The Well"),
     "contents at the end": chapters("Capitolo I", "Capitolo II", "Capitolo III")
     + "|xINDICE|xCapitolo I ..... 3|xCapitolo II ..... 9|xCapitolo III ..... 20",
+    "an inventory": "CChapter 1|.| Contents| A knife| A rope| Key no. 12|.|CChapter 2|.",
     "a list in prose": "CCapitolo 1|.| Scrisse la lista:| 1. Pane| 2. Latte| 3. Veleno per topi|.|CCapitolo 2|.",
     "a list among bare numbers": "C1|.| She had three rules.| 1. Never run.| 2. Never look back.|.|C2|.|C3|.",
     "a count in prose": "CChapter 1|.| One.| He raised the gun.| Two.| She did not move.| Three.|.|CChapter 2|.",

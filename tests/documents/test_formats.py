@@ -107,6 +107,21 @@ def test_hidden_text_is_set_aside_and_underlining_is_italic():
     assert "hidden_text_skipped" in report(book)
 
 
+def test_a_hidden_section_is_set_aside():
+    hidden = '<text:section text:display="none"><text:p>Da riscrivere.</text:p></text:section>'
+    book = read_manuscript(odt(f"<text:p>{RAIN}</text:p>", hidden), "a.odt")
+    assert (texts(book), "hidden_text_skipped" in report(book)) == ([RAIN], True)
+
+
+def test_an_inserted_symbol_is_read_as_what_it_draws():
+    alpha, omega, flower = (
+        f'<w:r><w:sym w:font="{font}" w:char="{code}"/></w:r>'
+        for font, code in (("Symbol", "F061"), ("Symbol", "F057"), ("Wingdings", "F061"))
+    )
+    book = word(f"<w:p>{run('Da ')}{alpha}{run(' a ')}{omega}{run('.')}</w:p><w:p>{flower}</w:p>", para(RAIN))
+    assert (texts(book), scene_sizes(book)) == (["Da α a Ω.", RAIN], [1, 1])
+
+
 def test_dialogue_that_a_word_processor_made_a_list_keeps_its_dash():
     numbering = (
         '<w:abstractNum w:abstractNumId="0"><w:lvl w:ilvl="0"><w:numFmt w:val="bullet"/><w:lvlText w:val="-"/></w:lvl>'

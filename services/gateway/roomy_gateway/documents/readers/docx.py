@@ -24,6 +24,10 @@ from roomy_gateway.documents.readers.styles import PLAIN, Style
 BOOKMARK = "_Roomy_"
 _KINDS: dict[str, ChapterKind] = {kind: kind for kind in get_args(ChapterKind)}
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "cr": "\n", "noBreakHyphen": "-"}
+# The font Symbol, by character code. It has its Greek letters where other fonts have the Latin ones.
+_GREEK = {0x41: "ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ", 0x61: "αβχδεφγηιϕκλμνοπθρστυϖωξψζ"}
+_SYMBOLS = {f"{code:02X}": each for first, letters in _GREEK.items() for code, each in enumerate(letters, first)}
+_SYMBOLS |= {"B0": "°", "B4": "×", "BC": "…", "BE": "—"}
 _SILENT = {"pPr", "sdtPr", "sdtEndPr", "smartTagPr", "proofErr", "bookmarkEnd", "rt"}
 
 _over = lru_cache(256)(Style.over)  # most paragraphs of a book are set alike
@@ -82,7 +86,7 @@ class _Reader:
         self.looks: dict[tuple[object, ...], Style] = {}
         self.notes: dict[tuple[str, str | None], Span] = {}
         for kind in ("footnote", "endnote"):
-            for note in children_of(part(f"{kind}s")):
+            for note in _children_of(part(f"{kind}s")):
                 texts = [block.text for element in _outermost(note) for block in self.blocks(element)]
                 self.notes[f"{kind}Reference", attribute(note, "id")] = footnote(texts)
 
@@ -178,7 +182,7 @@ class _Reader:
             elif name == "commentReference":
                 self.tally["comments_skipped"] += 1
             elif name == "sym":
-                paragraph.spans.append({"text": "*" if attribute(element, "char") != "F0BE" else "—"})
+                paragraph.spans.append(styled(_symbol(element), bool(look.italic), bool(look.bold)))
             elif name in ("drawing", "pict", "object", "AlternateContent"):
                 # A text box is stored twice, for new and old versions of Word.
                 shape = element[0] if name == "AlternateContent" and len(element) else element
@@ -203,7 +207,13 @@ class _Reader:
         return self.looks[key]
 
 
-def children_of(element: Element | None) -> list[Element]:
+def _symbol(element: Element) -> str:
+    """Anything else from a font of symbols is taken for an ornament."""
+    codes = _SYMBOLS if attribute(element, "font") == "Symbol" else {}
+    return codes.get((attribute(element, "char") or "")[-2:].upper(), "*")
+
+
+def _children_of(element: Element | None) -> list[Element]:
     return [] if element is None else list(element)
 
 

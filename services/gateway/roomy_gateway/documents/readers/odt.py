@@ -75,6 +75,8 @@ class _Reader:
                 self.deletions = {_attributes(region).get("id", "") for region in deleted}
             elif name in _INDEXES:
                 self.tally["contents_skipped"] += sum(1 for _ in element.iter("{*}p"))
+            elif name == "section" and _attributes(element).get("display") == "none":
+                self.tally["hidden_text_skipped"] += 1
             elif name == "list":
                 found += self.items(element)
             elif name == "image":

@@ -28,7 +28,9 @@ def contents_entries(blocks: list[Block], labels: dict[Block, Label]) -> set[Blo
             while end > index + 1 and not _is_sure(blocks[end - 1], labels, lines):
                 end -= 1
             following = blocks[index + 1] if index + 1 < len(blocks) else None
-            if end - index > 2 or following is None or following in found or following.level:
+            # An inventory in the story may stand under the same word, but its lines lead nowhere.
+            listed = end - index > 2 and any(_leads(each, labels, lines) for each in blocks[index + 1 : end])
+            if listed or following is None or following in found or following.level:
                 found.update(blocks[index:end])
         elif not block.level:
             end = _end_of_list(blocks, index, labels, labelled=True)
@@ -53,9 +55,13 @@ def _words(block: Block) -> str:
 
 
 def _is_sure(block: Block, labels: dict[Block, Label], lines: Counter[str]) -> bool:
-    """Whether an entry has a number, or is repeated as a heading."""
+    return block.text[-1:].isdigit() or _leads(block, labels, lines)
+
+
+def _leads(block: Block, labels: dict[Block, Label], lines: Counter[str]) -> bool:
+    """Whether an entry names a chapter or a page, or is repeated as a heading."""
     last = block.text.rpartition("\n")[2]
-    numbered = block in labels or last[-1:].isdigit() or read_label(last) is not None
+    numbered = block in labels or read_label(last) is not None or _PAGE_NUMBER.search(last[-16:]) is not None
     return numbered or bool(block.role) or lines[_words(block)] > 1
 
 
