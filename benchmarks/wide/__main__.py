@@ -18,8 +18,12 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.systems import novel_file, routes_file
-from benchmarks.wide import api, crowd, interfaces
+from benchmarks.wide import crowd, interfaces
+from benchmarks.wide.api import Api
 from benchmarks.wide.clock import JOB, Clock
+from benchmarks.wide.furnishing import Script, furnish
+from benchmarks.wide.reads import reads
+from benchmarks.wide.writes import deletions, writes
 from roomy_cli.process import start_collecting
 from roomy_cli.together import together
 from roomy_core import ledger
@@ -45,11 +49,11 @@ async def seed(clock, db, url, messages):
             await author.patch("/workspace", json={"name": clock.size})
             async with db.write(author.workspace_id) as tx:
                 await ledger.grant(tx, 10**8, None)
-            world = await clock.time("import the novel", partial(Reviewed.of, author, text), JOB)
+            world = await clock.time("add_novel", partial(Reviewed.of, author, text), JOB)
             if clock.size == "large":
                 await crowd.fill(db, author.workspace_id, world.novel["id"], text[50_000:54_000], messages)
                 await clock.time("store a month's tallies", partial(store_tallies, db), 12 * JOB)
-            await api.furnish(clock, world, text, entities)
+            await furnish(clock, await Api.of(clock, author, novel_id=world.novel["id"]), world, text, entities)
 
 
 async def sign_in(db, url, size):
@@ -74,7 +78,7 @@ async def main(options):
         stack.push_async_callback(db.close)
         await migrate(db)
         provider = await stack.enter_async_context(ScriptedProvider())
-        provider.script, provider.requests = api.Script(), deque(maxlen=0)
+        provider.script, provider.requests = Script(), deque(maxlen=0)
         routes = routes_file(folder, provider.url)
         roomy = together(db, LocalBus(), routes=routes, credits=True, runs_per_minute=6000)
         url, clock = await stack.enter_async_context(roomy), Clock(db, server, verbose=options.verbose)
@@ -84,15 +88,19 @@ async def main(options):
         for clock.size in options.sizes:
             world, chat = await sign_in(db, url, clock.size)
             stack.push_async_callback(world.author.aclose)
+            api = await Api.of(clock, world.author, novel_id=chat.novel_id, conversation_id=chat.id)
             if "api" in options.only:
-                await api.reads(clock, db, world, chat, await api.writes(clock, world, chat))
+                await writes(api, db, world, provider)
+                await reads(api, db, world)
             if "browser" in options.only:
                 await interfaces.browser(clock, world, chat)
             if "cli" in options.only:
                 await interfaces.command_line(clock, db, world, novel_file(SIZES[clock.size][0]), folder, routes)
             if not options.keep:
-                await api.deletions(clock, world, chat)
+                await deletions(api)
         print(*clock.table(options.rows), sep="\n")
+        if missed := api.not_timed():
+            print("Operations that were not timed:", *missed)
 
 
 if __name__ == "__main__":

@@ -10,6 +10,7 @@ from benchmarks import load
 
 READ, WRITE, JOB = 50, 100, 5000
 """Milliseconds that a kind of step should take at most. A job works through a whole book."""
+TIMES = 5
 
 
 class Timing(NamedTuple):
@@ -28,6 +29,10 @@ class Clock:
         self._steps, self._statements = {}, []
         sa.event.listen(db.engine.sync_engine, "before_cursor_execute", self._sent)
         sa.event.listen(db.engine.sync_engine, "after_cursor_execute", self._answered)
+
+    @property
+    def names(self):
+        return [name for name, _ in self._steps]
 
     def _sent(self, connection, *_):
         connection.info["sent"] = time.perf_counter()
