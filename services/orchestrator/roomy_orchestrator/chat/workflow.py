@@ -112,7 +112,9 @@ async def _supervise(
     settings, available = run.services.settings, question.available
     required = requested(question.text, run.input.get("specialists") or (), available)
     examples = instructions.examples(question.text, question.language) if limits.small_model else []
-    instruction = instructions.supervisor(available, required, settings.max_specialists)
+    # A small model takes minutes over each opinion, and has room to weigh few. It adds none to the author's choices.
+    most = min(settings.max_specialists, len(required) or 1) if limits.small_model else settings.max_specialists
+    instruction = instructions.supervisor(available, required, most)
 
     # The synthesis reuses this context, so it must leave room for the opinions too. None of this depends on the
     # question: if it did, the cached prefix would change from turn to turn.
@@ -136,7 +138,7 @@ async def _supervise(
     answer.reading, answer.sources = built.reading, built.sources
 
     system, *rest = context.messages(with_question(instruction, question.text))
-    choice = choice_schema(available, settings.max_specialists, small_model=limits.small_model)
+    choice = choice_schema(available, most, small_model=limits.small_model)
     call = Call(
         scope="chat",
         name="chat_supervisor",
@@ -153,7 +155,7 @@ async def _supervise(
     except CallFailed as error:
         if error.code not in UNUSABLE_FORM or run.shown:
             raise
-    consultations = choose(reply["specialists"], required, available, question.text, settings.max_specialists)
+    consultations = choose(reply["specialists"], required, available, question.text, most)
     run.replace_text("" if consultations else reply["direct_answer"].strip())
     decision = Decision(
         consultations=consultations,
