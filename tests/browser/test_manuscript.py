@@ -26,8 +26,8 @@ PASTE = """(element, html) => {
 
 
 @pytest.fixture
-async def desk(author, db, page):
-    desk = await Desk.open(author, db)
+async def desk(author, page):
+    desk = await Desk.of(author, book(CHAPTERS))
     await page.goto(f"{desk.path}/manuscript")
     await expect(scene(page)).to_have_text(HARBOUR)
     return desk
@@ -197,7 +197,7 @@ async def test_links_and_search_open_a_passage_and_a_selection_goes_to_chat(page
 
     await page.get_by_role("searchbox", name="Search the novel").fill("pilot")
     await page.get_by_role("link", name="confessed").click()
-    await expect(scene(page, 2).locator("mark")).to_have_text(TRIAL)
+    await expect(scene(page, 2).locator("mark")).to_have_text("pilot")
     await screenshots(page, "manuscript-search")
 
     await scene(page, 2).focus()
@@ -218,3 +218,16 @@ async def test_a_file_without_headings_is_divided_where_suggested(page, author):
     await expect(page.get_by_role("heading", level=1)).to_have_text("Chapter 2")
     chapters = (await author.read(f"/novels/{novel['id']}"))["chapters"]
     assert [chapter["words"] for chapter in chapters] == [len(day.split()) for day in days]
+
+
+async def test_signs_that_a_keyboard_lacks_go_at_the_caret_or_around_the_selection(page, desk):
+    await append(page, " ")
+    await choose(page, "Quotation marks and dashes", "« »")
+    await choose(page, "Quotation marks and dashes", "È")
+    await page.keyboard.type(" tardi")
+    await expect(scene(page)).to_have_text(f"{HARBOUR} «È tardi»")
+    await page.keyboard.press("Control+a")
+    await choose(page, "Quotation marks and dashes", "“ ”")
+    await saved(page)
+    await page.reload()
+    await expect(scene(page)).to_have_text(f"“{HARBOUR} «È tardi»”")

@@ -112,3 +112,18 @@ async def test_a_sentence_of_an_answer_is_proposed_from_the_chat(page, author, p
     await page.get_by_role("button", name="Start").click()
     await expect(page.get_by_text("Reading the conversation.")).to_be_visible()
     assert (await eventually(lambda: later_facts(world, marco)))[0]["status"] == "unsupported"
+
+
+async def test_a_faulty_list_is_explained_in_italian(new_page, author):
+    page = await new_page(author, locale="it-IT")
+    await page.goto(f"{(await World.of(author, BOOK)).path}/world")
+    await page.get_by_role("button", name="Importa un elenco").click()
+    for name, content, told in (
+        ("cast.csv", "Nome;Note\nAnna;sola\n;chi?\n", "La riga 3 non ha un nome"),
+        ("cast.csv", "Nome;Note\nAnna;sola;troppo\n", "La riga 2 ha più celle"),
+        ("cast.json", f'[{{"name": "Anna"}}, {{"name": "{"a" * 999}"}}]', "La voce 2 ha un nome"),
+        ("cast.json", '[\n{"name": }]', "controlla la riga 2"),
+    ):
+        file = {"name": name, "mimeType": "text/plain", "buffer": content.encode()}
+        await page.locator("input[type=file]").set_input_files(file)
+        await expect(page.get_by_role("alert")).to_contain_text(told)

@@ -75,15 +75,19 @@ def _entity(record: Record) -> NewEntity | None:
     return entity
 
 
-def _check(entity: NewEntity, where: str) -> None:
+def _check(entity: NewEntity, where: dict[str, int]) -> None:
+    def refusal(code: str, fault: str) -> Invalid:
+        [(unit, number)] = where.items()
+        return Invalid(code, f"{unit.title()} {number} {fault}", **where)
+
     if not entity.name:
-        raise Invalid("name_missing", f"{where} has no name. Give it one, or remove it.")
+        raise refusal("name_missing", "has no name. Give it one, or remove it.")
     if any(len(name) > world.NAME_CHARACTERS for name in (entity.name, *entity.aliases)):
-        raise Invalid("name_too_long", f"{where} has a name or alias of over {world.NAME_CHARACTERS} characters.")
+        raise refusal("name_too_long", f"has a name or alias of over {world.NAME_CHARACTERS} characters.")
     if len(entity.aliases) > world.ALIASES_PER_ENTITY:
-        raise Invalid("too_many_aliases", f"{where} has over {world.ALIASES_PER_ENTITY} aliases.")
+        raise refusal("too_many_aliases", f"has over {world.ALIASES_PER_ENTITY} aliases.")
     if any(len(fact.text) > world.FACT_CHARACTERS for fact in entity.facts):
-        raise Invalid("fact_too_long", f"{where} has a paragraph of over {world.FACT_CHARACTERS:,} characters.")
+        raise refusal("fact_too_long", f"has a paragraph of over {world.FACT_CHARACTERS:,} characters.")
 
 
 def _text(value: Any, depth: int = 0) -> str:

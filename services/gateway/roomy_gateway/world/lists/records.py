@@ -24,7 +24,8 @@ _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
 class Record(NamedTuple):
-    where: str
+    where: dict[str, int]
+    """Its `line` in a CSV file, or its number as an `entry` in JSON."""
     values: list[tuple[str, Any]]
     kind: str = "character"
 
@@ -57,8 +58,8 @@ def _from_csv(text: str) -> Iterator[Record]:
             detail = (
                 f"Line {line} has more cells than there are headings. Put quotes around a cell with a {delimiter!r}."
             )
-            raise Invalid("too_many_cells", detail)
-        yield Record(f"Line {line}", list(zip_longest(labels, cells, fillvalue="")), kind)
+            raise Invalid("too_many_cells", detail, line=line)
+        yield Record({"line": line}, list(zip_longest(labels, cells, fillvalue="")), kind)
 
 
 def _rows(text: str, delimiter: str, *, strict: bool) -> Iterator[tuple[int, list[str]]]:
@@ -73,7 +74,8 @@ def _rows(text: str, delimiter: str, *, strict: bool) -> Iterator[tuple[int, lis
             line = reader.line_num + 1
     except csv.Error:
         if strict:
-            raise Invalid("unreadable_csv", f"Line {line} opens a quotation mark that is never closed.") from None
+            detail = f"Line {line} opens a quotation mark that is never closed."
+            raise Invalid("unreadable_csv", detail, line=line) from None
 
 
 def _never_closed(text: str, cell: str) -> bool:
@@ -121,7 +123,7 @@ def _from_json(text: str) -> Iterator[Record]:
     except RecursionError:
         raise Invalid("unreadable_json", "This JSON is nested too deeply to be a list of entities.") from None
     for number, (values, kind) in enumerate(records, 1):
-        yield Record(f"Entry {number}", list(values.items()), kind)
+        yield Record({"entry": number}, list(values.items()), kind)
 
 
 def _parse_json(text: str) -> Any:
@@ -132,7 +134,7 @@ def _parse_json(text: str) -> Any:
             if one_a_line := [json.loads(line) for line in text.splitlines() if line.strip()]:
                 return one_a_line
         detail = f"This is not valid JSON: see line {error.lineno}, column {error.colno} ({error.msg})."
-        raise Invalid("unreadable_json", detail) from None
+        raise Invalid("unreadable_json", detail, line=error.lineno) from None
 
 
 def _within(node: Any, kind: str) -> Iterator[tuple[dict[str, Any], str]]:

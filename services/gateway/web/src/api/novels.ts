@@ -27,7 +27,7 @@ export function useNovel(): Novel {
   return novel;
 }
 
-const KINDS = strings({
+export const KINDS = strings({
   en: { chapter: "Chapter", prologue: "Prologue", epilogue: "Epilogue", matter: "Front or back matter" },
   it: { chapter: "Capitolo", prologue: "Prologo", epilogue: "Epilogo", matter: "Pagine di servizio" },
 });
@@ -40,7 +40,8 @@ export const chapterLabel = ({ kind, number, title }: Heading) =>
 
 export const chapterTitle = (chapter: Heading) => chapter.title || chapterLabel(chapter);
 
-export const needsNumber = ({ number, title }: Heading) => !!number && !!title && !/\d|^\S+ [IVXLC]+\b/.test(title);
+export const needsNumber = ({ number, title }: Heading) =>
+  !!number && !!title && !/\d|^\S+ [IVXLC]+\b|^[IVXLC]+(\.|$)/.test(title);
 
 /** "3. The Ferry", unless the title has a number of its own. */
 export const listedTitle = (chapter: Heading) =>
@@ -51,3 +52,10 @@ export const chapterOptions = ({ chapters }: Pick<Novel, "chapters">) =>
 
 export const chapterOfScene = (novel: Novel, sceneId: string) =>
   novel.chapters.find((chapter) => chapter.scenes.some((scene) => scene.id === sceneId));
+
+export const sceneLabel = strings({ en: (number: number) => `Scene ${number}`, it: (number) => `Scena ${number}` });
+
+export function sceneTitle({ scenes }: Pick<Chapter, "scenes">, sceneId: string) {
+  const index = scenes.findIndex(({ id }) => id === sceneId);
+  return scenes[index]?.title || sceneLabel(index + 1);
+}

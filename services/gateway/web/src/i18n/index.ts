@@ -17,9 +17,11 @@ export function strings<T>(dictionaries: { en: T; it: NoInfer<T> }): T {
   return dictionaries[language];
 }
 
+// The browser's own variety of the language, such as en-GB, decides how dates are written.
+const locale = navigator.languages.find((tag) => /^..(-[A-Z]{2})?$/.test(tag) && tag.startsWith(language)) ?? language;
 const numbers = new Intl.NumberFormat(language, { maximumFractionDigits: 1 });
-const dates = new Intl.DateTimeFormat(language, { dateStyle: "medium" });
-const times = new Intl.DateTimeFormat(language, { dateStyle: "medium", timeStyle: "short" });
+const dates = new Intl.DateTimeFormat(locale, { dateStyle: "medium" });
+const times = new Intl.DateTimeFormat(locale, { dateStyle: "medium", timeStyle: "short" });
 const lists = new Intl.ListFormat(language);
 
 /** An ISO string, or seconds since the epoch. */
@@ -48,7 +50,6 @@ export const common = strings({
     delete: "Delete",
     rename: "Rename",
     edit: "Edit",
-    add: "Add",
     create: "Create",
     copy: "Copy",
     copied: "Copied",
@@ -70,7 +71,6 @@ export const common = strings({
     delete: "Elimina",
     rename: "Rinomina",
     edit: "Modifica",
-    add: "Aggiungi",
     create: "Crea",
     copy: "Copia",
     copied: "Copiato",

@@ -1,26 +1,18 @@
 import { Square } from "lucide-react";
 import { common, formatNumber } from "@/i18n";
-import { Button, ErrorNotice, Notice, Progress } from "@/ui";
+import { Button, Notice, Progress } from "@/ui";
+import { RunError, TrialNotice } from "./model";
 import { StatusLine } from "./StatusLine";
 import { t } from "./strings";
 import type { Run } from "./useRun";
 
-export function StopButton({ run }: { run: Run }) {
+function StopButton({ run }: { run: Run }) {
   return (
     run.active && (
       <Button small icon={Square} busy={run.stopping} onClick={run.stop}>
         {common.stop}
       </Button>
     )
-  );
-}
-
-/** `provider` is the one that last answered, for when no run is under way. */
-export function TrialNotice({ run, provider }: { run: Run | null; provider?: string | null }) {
-  // The trial model is fetched and loaded before its first call is announced.
-  const preparing = !!run?.waiting && run.waiting.reason !== "slot";
-  return (
-    (preparing || (run?.calls.at(-1)?.provider ?? provider) === "trial") && <p className="small muted">{t.trial}</p>
   );
 }
 
@@ -46,7 +38,7 @@ export function RunStatus({ run, label, onRetry }: { run: Run; label: string; on
       )}
       <Waiting run={run} />
       <TrialNotice run={run} />
-      <ErrorNotice error={run.error} onRetry={onRetry} />
+      <RunError error={run.error} onRetry={onRetry} />
       {run.status === "cancelled" && <p className="muted">{t.stopped}</p>}
       <div className="row">
         <div className="grow">

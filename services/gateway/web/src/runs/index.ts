@@ -1,6 +1,7 @@
 import "./runs.css";
 
-export { RunStatus, StopButton, TrialNotice, Waiting } from "./RunStatus";
+export { ModelLink, RunError, SlowOnTrial, TrialNotice } from "./model";
+export { RunStatus, Waiting } from "./RunStatus";
 export { isOpen, type RunState } from "./state";
 export { PanelButton, StatusLine } from "./StatusLine";
 export { roleName } from "./strings";

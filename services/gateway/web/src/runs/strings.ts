@@ -16,7 +16,12 @@ export const t = strings({
     reconnecting: "The connection dropped. Reconnecting; the work goes on meanwhile.",
     stopped: "Stopped.",
     of: "of",
-    trial: "This is the small trial model: slow, and often wrong. Connect a model for real work.",
+    trial: "This is the small trial model: slow, and often wrong.",
+    slowOnTrial:
+      "The trial model can take hours over a whole book, and its work is rough. For real work, connect a model first, in Settings.",
+    connect: "Connect a model",
+    openModels: "Open the model settings",
+    askOperator: "Ask whoever runs this Roomy.",
     states: {
       running: "working",
       completed: "done",
@@ -29,7 +34,7 @@ export const t = strings({
       download: "Downloading the trial model, once only",
       convert: "Preparing the trial model, once only",
       load: "Loading the trial model",
-      reading: "The trial model is reading",
+      reading: "The model is reading, which can take a few minutes",
     } as Names,
     roles: {
       supervisor: "Supervisor",
@@ -60,7 +65,12 @@ export const t = strings({
     reconnecting: "La connessione è caduta. Mi ricollego; intanto il lavoro continua.",
     stopped: "Interrotto.",
     of: "di",
-    trial: "Questo è il piccolo modello di prova: è lento e sbaglia spesso. Per lavorare davvero, collegane un altro.",
+    trial: "Questo è il piccolo modello di prova: è lento e sbaglia spesso.",
+    slowOnTrial:
+      "Su un libro intero il modello di prova può metterci ore, e il risultato è grezzo. Per lavorare davvero, collega prima un modello nelle Impostazioni.",
+    connect: "Collega un modello",
+    openModels: "Apri le impostazioni dei modelli",
+    askOperator: "Rivolgiti a chi gestisce questo Roomy.",
     states: {
       running: "al lavoro",
       completed: "fatto",
@@ -73,7 +83,7 @@ export const t = strings({
       download: "Scarico il modello di prova, solo questa volta",
       convert: "Preparo il modello di prova, solo questa volta",
       load: "Carico il modello di prova",
-      reading: "Il modello di prova sta leggendo",
+      reading: "Il modello sta leggendo: può volerci qualche minuto",
     },
     roles: {
       supervisor: "Supervisore",

@@ -37,7 +37,15 @@ export function Notice({
 }
 
 /** Renders nothing while there is no error. */
-export function ErrorNotice({ error, onRetry }: { error: unknown; onRetry?: () => void }) {
+export function ErrorNotice({
+  error,
+  onRetry,
+  children,
+}: {
+  error: unknown;
+  onRetry?: () => void;
+  children?: ReactNode;
+}) {
   if (!error) return null;
   return (
     <Notice
@@ -50,7 +58,7 @@ export function ErrorNotice({ error, onRetry }: { error: unknown; onRetry?: () =
         )
       }
     >
-      {errorText(error)}
+      {errorText(error)} {children}
     </Notice>
   );
 }

@@ -9,7 +9,7 @@ import { Badge, Button, copyText, IconButton } from "@/ui";
 import type { Message } from "./api";
 import { citationMarks, withoutMarkers } from "./citations";
 import { Opinions } from "./Opinions";
-import { Reading } from "./Reading";
+import { Reading, Shortfall } from "./Reading";
 import { selectedIn } from "./scenes";
 import { t } from "./strings";
 
@@ -58,7 +58,7 @@ export const Answer = memo(function Answer({ conversationId, message, latest, on
             onClick={() => setShowReading(!showReading)}
           >
             {t.whatWasRead}
-            {reading.omitted.length > 0 && <Badge tone="warn">{t.partly}</Badge>}
+            <Shortfall reading={reading} />
           </Button>
         )}
         {runId &&

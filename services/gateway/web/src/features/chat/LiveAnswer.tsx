@@ -1,6 +1,5 @@
-import { StatusLine, Waiting, type Run } from "@/runs";
+import { RunError, StatusLine, Waiting, type Run } from "@/runs";
 import { ModelText, useSmoothText } from "@/text";
-import { ErrorNotice } from "@/ui";
 import { citationMarks, withoutHalfMarker } from "./citations";
 import { Opinions, useSpecialistName } from "./Opinions";
 import { t } from "./strings";
@@ -12,7 +11,7 @@ export function LiveAnswer({ run }: { run: Run | null }) {
   const nameOf = useSpecialistName();
   const text = withoutHalfMarker(useSmoothText(run?.text ?? ""));
   const opinions = run?.agents.map((agent) => ({ ...agent, specialist: agent.name, name: nameOf(agent.name) }));
-  if (run?.error) return <ErrorNotice error={run.error} />;
+  if (run?.error) return <RunError error={run.error} />;
   return (
     <article className="chat-answer" aria-label={t.editor} aria-busy>
       <Opinions opinions={opinions ?? []} />

@@ -16,15 +16,15 @@ export function Opening({ asOf, onAsOf, onStarter }: Props) {
   return (
     <div className="chat-opening">
       <h2>{novel.title}</h2>
-      <p className="prose muted">{asOf ? t.firstReaderHint : t.opening}</p>
+      <p className="prose muted">{asOf ? t.firstReaderHint : novel.words ? t.opening : t.blank}</p>
       <div className="chat-starters">
-        {t.starters.map((text) => (
+        {(novel.words ? t.starters : t.blankStarters).map((text) => (
           <button key={text} type="button" onClick={() => onStarter(text)}>
             {text}
           </button>
         ))}
       </div>
-      {onAsOf && (
+      {onAsOf && novel.words > 0 && (
         <Select label={t.readerKnows} value={asOf ?? ""} onChange={(event) => onAsOf(event.target.value || null)}>
           <option value="">{t.wholeNovel}</option>
           <optgroup label={t.firstReader}>

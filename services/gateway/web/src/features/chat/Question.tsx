@@ -3,8 +3,8 @@ import { memo } from "react";
 import { useNovel } from "@/api/novels";
 import { ApiError } from "@/api/problems";
 import { common } from "@/i18n";
-import { StatusLine } from "@/runs";
-import { Button, ErrorNotice, Notice } from "@/ui";
+import { RunError, StatusLine } from "@/runs";
+import { Button, Notice } from "@/ui";
 import type { Message, Question } from "./api";
 import { useSpecialistName } from "./Opinions";
 import { placeName } from "./scenes";
@@ -39,7 +39,7 @@ export function Unanswered({ question, onRetry }: { question: Message; onRetry?:
   return (
     <div className="stack tight">
       {error_code ? (
-        <ErrorNotice error={new ApiError({ code: error_code, detail: error_detail ?? error_code })} onRetry={onRetry} />
+        <RunError error={new ApiError({ code: error_code, detail: error_detail ?? error_code })} onRetry={onRetry} />
       ) : (
         <Notice action={retry}>{run_status === "cancelled" ? t.stoppedEarly : t.unanswered}</Notice>
       )}

@@ -13,6 +13,15 @@ function nth(passages: Schemas["ReadPassage"][], index: number) {
   return alike.length > 1 && `· ${alike.indexOf(index) + 1}/${alike.length}`;
 }
 
+/** Background is cut from most questions on a small model. Only the loss of what the author chose is a warning. */
+const CHOSEN = ["selection", "open_scene", "named_chapter", "pinned_facts", "later_text"];
+const lostChosen = ({ omitted }: Schemas["Reading"]) => omitted.some(({ what }) => CHOSEN.includes(what));
+
+export function Shortfall({ reading }: { reading: Schemas["Reading"] }) {
+  if (lostChosen(reading)) return <Badge tone="warn">{t.notAllFitted}</Badge>;
+  return reading.omitted.length > 0 && <span className="muted">({t.inPart})</span>;
+}
+
 /** What the model was given for one answer, and what did not fit. */
 export function Reading({ reading }: { reading: Schemas["Reading"] }) {
   const novel = useNovel();
@@ -58,7 +67,9 @@ export function Reading({ reading }: { reading: Schemas["Reading"] }) {
         </div>
       )}
       {omitted.length > 0 && (
-        <Notice tone="warn">{t.leftOut(formatList(omitted.map(({ what, count }) => t.omitted[what](count))))}</Notice>
+        <Notice tone={lostChosen(reading) ? "warn" : "neutral"}>
+          {t.leftOut(formatList(omitted.map(({ what, count }) => t.omitted[what](count))))}
+        </Notice>
       )}
     </section>
   );

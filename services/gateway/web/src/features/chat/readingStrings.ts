@@ -14,6 +14,8 @@ export const t = strings({
     nothingLater: "As a first reader, it saw nothing from later chapters.",
     passages: "Passages",
     fromWorld: "From the World",
+    notAllFitted: "Not everything fitted",
+    inPart: "abridged",
     leftOut: (what: string) => `Left out: ${what}.`,
     omitted: {
       synopsis: (): string => "part of the synopsis",
@@ -41,6 +43,8 @@ export const t = strings({
     nothingLater: "Da primo lettore, non ha visto nulla dei capitoli successivi.",
     passages: "Passi",
     fromWorld: "Dal Mondo",
+    notAllFitted: "Non tutto ha trovato posto",
+    inPart: "in parte",
     leftOut: (what) => `Sono rimasti fuori: ${what}.`,
     omitted: {
       synopsis: () => "parte della sinossi",

@@ -1,5 +1,9 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
+import { useState } from "react";
+import { Link } from "react-router";
 import { api, unwrap, type Schemas } from "@/api/client";
+import { useSession } from "@/api/session";
+import { links } from "@/shell";
 import { Button, confirm, Loaded, Notice, Section } from "@/ui";
 import { modelsChanged, routesQuery } from "../operator/api";
 import { ConnectForm } from "./ConnectForm";
@@ -11,11 +15,12 @@ function Connection({ provider }: { provider: Schemas["ModelProvider"] }) {
       unwrap(api.DELETE("/api/v1/operator/connections/{provider}", { params: { path: { provider: provider.name } } })),
     onSettled: modelsChanged,
   });
-  const question = { title: t.disconnectTitle(provider.label), body: t.disconnectBody, action: t.disconnect };
+  const label = provider.hosted ? provider.label : t.yourServer;
+  const question = { title: t.disconnectTitle(label), body: t.disconnectBody, action: t.disconnect };
   return (
     <li className="row">
       <div className="grow">
-        {provider.label}
+        {label}
         <div className="small muted truncate">{provider.base_url}</div>
       </div>
       <Button
@@ -28,9 +33,24 @@ function Connection({ provider }: { provider: Schemas["ModelProvider"] }) {
   );
 }
 
+const focus = (element: HTMLElement | null) => element?.focus();
+
+function Onward({ onAnother }: { onAnother: () => void }) {
+  const novelId = useSession().active_novel_id;
+  return (
+    <div className="row wrap">
+      <Link className="button primary" ref={focus} to={novelId ? links.chat(novelId) : links.library}>
+        {novelId ? t.toChat : t.toLibrary}
+      </Link>
+      <Button onClick={onAnother}>{t.another}</Button>
+    </div>
+  );
+}
+
 function Choices({ table }: { table: Schemas["RouteTable"] }) {
   const chat = table.routes.find(({ scope }) => scope === "chat");
   const connected = table.providers.filter((provider) => provider.connected);
+  const [done, setDone] = useState(false);
   return (
     <>
       <p>
@@ -44,8 +64,11 @@ function Choices({ table }: { table: Schemas["RouteTable"] }) {
           ))}
         </ul>
       )}
-      {table.can_connect ? (
+      {done && connected.length > 0 ? (
+        <Onward onAnother={() => setDone(false)} />
+      ) : table.can_connect ? (
         <ConnectForm
+          onConnected={() => setDone(true)}
           providers={table.providers.filter((provider) => provider.hosted)}
           primary={chat?.source === "trial" ? null : (chat?.default_primary ?? null)}
         />

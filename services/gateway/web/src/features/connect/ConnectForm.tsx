@@ -9,7 +9,13 @@ const OWN_SERVER = "local";
 const BLANK = { api_key: "", base_url: "", model: "", context_window: "4096" };
 const VERBATIM = { autoComplete: "off", autoCapitalize: "off", spellCheck: false };
 
-export function ConnectForm({ providers, primary }: { providers: Schemas["ModelProvider"][]; primary: string | null }) {
+interface Props {
+  providers: Schemas["ModelProvider"][];
+  primary: string | null;
+  onConnected: () => void;
+}
+
+export function ConnectForm({ providers, primary, onConnected }: Props) {
   const listId = useId();
   const [name, setName] = useState(providers[0]?.name ?? OWN_SERVER);
   const [typed, setTyped] = useState(BLANK);
@@ -31,10 +37,8 @@ export function ConnectForm({ providers, primary }: { providers: Schemas["ModelP
     mutationFn: () => unwrap(api.POST("/api/v1/operator/connections", { body })).then(passed),
     onMutate: () => find.error && find.reset(),
     onSuccess({ target }) {
-      setTyped(BLANK);
-      find.reset();
       toast(t.connected(target));
-      return modelsChanged();
+      return modelsChanged().then(onConnected);
     },
     meta: { inline: true },
   });

@@ -2,9 +2,9 @@ import { useMutation } from "@tanstack/react-query";
 import { Mic, RotateCw, Square, X } from "lucide-react";
 import { useEffect, useEffectEvent, useState } from "react";
 import { upload, type Schemas } from "@/api/client";
+import { useModelInUse } from "@/api/model";
 import { strings } from "@/i18n";
 import { Button, IconButton, toast } from "@/ui";
-import { useModelInUse } from "../operator/api";
 import { record, type Recording } from "./recording";
 
 const t = strings({

@@ -1,6 +1,6 @@
 import { useInfiniteQuery, useQuery } from "@tanstack/react-query";
 import { api, unwrap, type Schemas } from "@/api/client";
-import { chapterOfScene, chapterTitle, type Novel } from "@/api/novels";
+import { chapterOfScene, chapterTitle, sceneTitle, type Novel } from "@/api/novels";
 import { links } from "@/shell";
 import { t } from "./strings";
 
@@ -49,9 +49,8 @@ export const useResult = (novel_id: string, result_id: string) =>
   });
 
 export function sceneName(novel: Novel, sceneId: string | null): string {
-  const scenes = chapterOfScene(novel, sceneId ?? "")?.scenes;
-  const at = scenes?.findIndex(({ id }) => id === sceneId) ?? -1;
-  return scenes ? scenes[at]?.title || t.sceneNumber(at + 1) : t.deletedText;
+  const chapter = chapterOfScene(novel, sceneId ?? "");
+  return chapter && sceneId ? sceneTitle(chapter, sceneId) : t.deletedText;
 }
 
 export const sceneOptions = (novel: Novel, chapterId: string) =>

@@ -7,6 +7,7 @@ import { refresh } from "@/api/queries";
 import { common, language } from "@/i18n";
 import { links, Slot } from "@/shell";
 import { Button, ErrorNotice, FileDrop, Progress, promptText } from "@/ui";
+import { NEW } from "../chat/api";
 import { t } from "./strings";
 
 type Imported = Schemas["ImportedNovel"];
@@ -15,9 +16,9 @@ type Imported = Schemas["ImportedNovel"];
 export function Begin({ first, onImported }: { first: boolean; onImported: (novel: Imported) => void }) {
   const navigate = useNavigate();
   const [sent, setSent] = useState(0);
-  const open = async (address: string) => {
+  const open = async (address: string, state?: "write") => {
     await refresh("novels");
-    await navigate(address);
+    await navigate(address, { state });
   };
   const importing = useMutation({
     meta: { inline: true },
@@ -27,14 +28,14 @@ export function Begin({ first, onImported }: { first: boolean; onImported: (nove
   });
   const sample = useMutation({
     mutationFn: () => unwrap(api.POST("/api/v1/novels/sample", { body: { language } })),
-    onSuccess: ({ id }) => open(links.chat(id)),
+    onSuccess: ({ id }) => open(links.chat(id, NEW)),
   });
   const blank = useMutation({
     async mutationFn() {
       const title = await promptText({ title: t.empty, label: t.title, action: common.create });
       if (!title) return;
-      const { id } = await unwrap(api.POST("/api/v1/novels", { body: { title, language } }));
-      await open(links.novel(id, "manuscript"));
+      const { id, chapters } = await unwrap(api.POST("/api/v1/novels", { body: { title, language } }));
+      await open(links.scene(id, { sceneId: chapters[0]?.scenes[0]?.id ?? "" }), "write");
     },
   });
   const name = importing.variables?.name ?? "";

@@ -4,6 +4,7 @@ import { chapterTitle } from "@/api/novels";
 import { formatNumber } from "@/i18n";
 import { links } from "@/shell";
 import { Badge, Dialog } from "@/ui";
+import { NEW } from "../chat/api";
 import { t } from "./strings";
 
 export function ImportReport({ novel, onClose }: { novel: Schemas["ImportedNovel"]; onClose: () => void }) {
@@ -13,7 +14,7 @@ export function ImportReport({ novel, onClose }: { novel: Schemas["ImportedNovel
       <Link className="button" to={links.novel(novel.id, "manuscript")}>
         {t.openManuscript}
       </Link>
-      <Link className="button primary" to={links.chat(novel.id)}>
+      <Link className="button primary" to={links.chat(novel.id, NEW)}>
         {t.startChat}
       </Link>
     </>

@@ -3,7 +3,7 @@ import type { ProblemTexts } from "@/api/problems";
 export const problems: ProblemTexts = {
   it: {
     not_text:
-      "Questo file contiene dati binari, o un testo in una codifica che Roomy non sa leggere. Salva il manoscritto come DOCX o come testo UTF-8.",
+      "Questo file contiene dati binari, o un testo in una codifica che Roomy non sa leggere. Salva un manoscritto come DOCX, un elenco come CSV (UTF-8).",
     empty_file: "Questo file non contiene testo.",
     novel_too_large: "Il romanzo supera i limiti di Roomy (6 milioni di parole al massimo). Dividilo in volumi.",
     unpacked_too_large:

@@ -2,7 +2,7 @@ import { useQuery } from "@tanstack/react-query";
 import { ChevronLeft, ChevronRight, Plus } from "lucide-react";
 import { useCallback, useState, type ReactNode } from "react";
 import { Link, useLocation, useParams } from "react-router";
-import { chapterLabel, chapterTitle, needsNumber, useNovel, type Chapter } from "@/api/novels";
+import { chapterLabel, chapterTitle, needsNumber, sceneTitle, useNovel, type Chapter } from "@/api/novels";
 import { links } from "@/shell";
 import { Button, Loaded } from "@/ui";
 import { chapterQuery } from "./cache";
@@ -11,7 +11,7 @@ import { ChapterMenu, SceneMenu } from "./menus";
 import { NoteDialog } from "./NoteDialog";
 import { SceneEditor, type OpenScene } from "./SceneEditor";
 import { t } from "./strings";
-import { sceneName, type Structure } from "./structure";
+import { type Structure } from "./structure";
 import { Toolbar } from "./Toolbar";
 
 interface Props {
@@ -65,7 +65,7 @@ export function ChapterView({ chapter, structure, troubles, onOutline }: Props) 
                     novelId={novel.id}
                     language={novel.language}
                     scene={scene}
-                    label={sceneName({ scenes }, scene.id)}
+                    label={sceneTitle({ scenes }, scene.id)}
                     visit={scene.id === sceneId ? location : undefined}
                     onActive={setActive}
                     {...{ onClose, onNote }}

@@ -1,12 +1,12 @@
 import { memo, useEffect, useRef, type DragEvent, type KeyboardEvent, type MouseEvent } from "react";
 import { useNavigate } from "react-router";
-import { chapterOfScene, chapterTitle, useNovel, type Chapter } from "@/api/novels";
+import { chapterOfScene, chapterTitle, sceneTitle, useNovel, type Chapter } from "@/api/novels";
 import { formatNumber } from "@/i18n";
 import { links } from "@/shell";
 import { cx } from "@/ui";
 import { moveFocus } from "@/ui/Menu";
 import { t } from "./strings";
-import { sceneName, sceneStep, type Structure } from "./structure";
+import { sceneStep, type Structure } from "./structure";
 
 interface RowProps {
   novelId: string;
@@ -40,7 +40,7 @@ const Row = memo(function Row({ novelId, chapter, startsPart, sceneId, tabStop }
           {chapter.scenes.map(({ id, words }) => (
             <li key={id}>
               <a href={href(id)} data-chapter={chapter.id} data-scene={id} aria-current={id === sceneId} tabIndex={-1}>
-                <span className="grow truncate">{sceneName(chapter, id)}</span>
+                <span className="grow truncate">{sceneTitle(chapter, id)}</span>
                 <span className="ms-words">{formatNumber(words)}</span>
               </a>
             </li>

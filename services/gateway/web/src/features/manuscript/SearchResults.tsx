@@ -1,20 +1,32 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { Link } from "react-router";
-import { api, unwrap } from "@/api/client";
+import { api, unwrap, type Schemas } from "@/api/client";
 import { useNovel } from "@/api/novels";
-import { links } from "@/shell";
+import { links, type Place } from "@/shell";
 import { Loaded } from "@/ui";
 import { t } from "./strings";
 
 const LEAD = 50;
 const LENGTH = 170;
 
-/** The passage around the query, or around its longest word that is there. The passage may match by meaning alone. */
-function Excerpt({ text, query }: { text: string; query: string }) {
+/** Where the query is in a passage, or else its longest word that is there. The passage may match by meaning alone. */
+function findIn(text: string, query: string) {
   const terms = [query, ...(query.match(/[\p{L}\p{N}]+/gu) ?? []).sort((a, b) => b.length - a.length)];
   const lower = text.toLowerCase();
   const term = terms.find((each) => lower.includes(each.toLowerCase())) ?? "";
-  const at = lower.indexOf(term.toLowerCase());
+  return { term, at: lower.indexOf(term.toLowerCase()) };
+}
+
+/** The query's own words if the passage has them, and otherwise all of it. */
+function placeOf({ scene_id: sceneId, start, end, text }: Schemas["SearchHit"], query: string): Place {
+  const { term, at } = findIn(text, query);
+  if (term !== query) return { sceneId, start, end };
+  const from = start + [...text.slice(0, at)].length;
+  return { sceneId, start: from, end: from + [...term].length };
+}
+
+function Excerpt({ text, query }: { text: string; query: string }) {
+  const { term, at } = findIn(text, query);
   const start = at > LEAD ? text.lastIndexOf(" ", at - LEAD) + 1 : 0;
   return (
     <span className="serif">
@@ -42,10 +54,10 @@ export function SearchResults({ query }: { query: string }) {
       <Loaded query={hits}>
         {({ items }) =>
           items.length ? (
-            items.map(({ scene_id: sceneId, start, end, label, text }) => (
-              <Link key={`${sceneId} ${start}`} to={links.scene(novel_id, { sceneId, start, end })}>
-                <span className="eyebrow truncate">{label}</span>
-                <Excerpt text={text} query={query} />
+            items.map((hit) => (
+              <Link key={`${hit.scene_id} ${hit.start}`} to={links.scene(novel_id, placeOf(hit, query))}>
+                <span className="eyebrow truncate">{hit.label}</span>
+                <Excerpt text={hit.text} query={query} />
               </Link>
             ))
           ) : (

@@ -1,11 +1,24 @@
 import { useEditorState } from "@tiptap/react";
-import { Bold, Check, CloudAlert, History, Italic, List, MessageCircle, Scissors, Superscript } from "lucide-react";
+import {
+  Bold,
+  Check,
+  CloudAlert,
+  Ellipsis,
+  History,
+  Italic,
+  List,
+  MessageCircle,
+  Quote,
+  Scissors,
+  Superscript,
+} from "lucide-react";
 import { useState, type MouseEvent } from "react";
 import { useNavigate } from "react-router";
 import { useNovel, type Chapter } from "@/api/novels";
 import { links, Slot, type AskAbout } from "@/shell";
 import { Button, IconButton, Menu, MenuItem, toastError } from "@/ui";
 import { saveAll, unsaved } from "./autosave";
+import { insertSign } from "./extensions";
 import { HistoryDialog } from "./HistoryDialog";
 import { offsetAt, selected } from "./prose";
 import type { OpenScene } from "./SceneEditor";
@@ -20,6 +33,9 @@ interface Props {
   onOutline: () => void;
 }
 
+/** What a computer's keyboard lacks. A phone's has them. */
+const SIGNS: [string, string?][] = [["«", "»"], ["“", "”"], ["‘", "’"], ["—"], ["–"], ["…"], ["È"]];
+
 const keepCaret = (event: MouseEvent) => event.preventDefault();
 
 function SaveState() {
@@ -28,8 +44,9 @@ function SaveState() {
   return (
     <span className={`ms-state ms-${state}`} data-testid="save-state">
       {state === "saved" && <Check aria-hidden />}
+      {state === "saving" && <Ellipsis className="phone-only" aria-hidden />}
       {state === "failed" && <CloudAlert aria-hidden />}
-      {t.status[state]}
+      <span>{t.status[state]}</span>
     </span>
   );
 }
@@ -75,6 +92,15 @@ function SceneTools({ chapter, active: { editor, saver }, structure, onNote }: P
       />
       <IconButton icon={Bold} label={t.bold} aria-pressed={bold} onMouseDown={keepCaret} onClick={toggle("bold")} />
       <IconButton icon={Superscript} label={t.footnote} onMouseDown={keepCaret} onClick={onNote} />
+      <Menu icon={Quote} label={t.signs} className="desktop-only">
+        {SIGNS.map(([open, close]) => (
+          <MenuItem key={open} onSelect={() => insertSign(editor, open, close)}>
+            <span className="serif">
+              {open} {close}
+            </span>
+          </MenuItem>
+        ))}
+      </Menu>
       <Menu icon={Scissors} label={t.split}>
         <MenuItem onSelect={split(false)}>{t.splitScene}</MenuItem>
         <MenuItem onSelect={split(true)}>{t.splitChapter}</MenuItem>

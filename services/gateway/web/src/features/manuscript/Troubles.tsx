@@ -1,12 +1,12 @@
 import { useMutation } from "@tanstack/react-query";
-import { chapterOfScene, chapterTitle, useNovel, type Chapter } from "@/api/novels";
+import { chapterOfScene, chapterTitle, sceneLabel, sceneTitle, useNovel, type Chapter } from "@/api/novels";
 import { errorText } from "@/api/problems";
 import { common } from "@/i18n";
 import { Button, confirm, Notice } from "@/ui";
 import { unsaved, type Saver } from "./autosave";
 import { plainText } from "./prose";
 import { t } from "./strings";
-import { sceneName, type Structure } from "./structure";
+import { type Structure } from "./structure";
 
 interface Props {
   structure: Structure;
@@ -39,7 +39,7 @@ function Trouble({ saver, structure, chapter }: Props & { saver: Saver }) {
     );
     return (
       <Notice tone="warn" action={action}>
-        {t.conflict(home ? `${chapterTitle(home)}, ${sceneName(home, saver.sceneId)}` : t.scene(1))}
+        {t.conflict(home ? `${chapterTitle(home)}, ${sceneTitle(home, saver.sceneId)}` : sceneLabel(1))}
       </Notice>
     );
   }

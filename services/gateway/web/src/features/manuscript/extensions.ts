@@ -4,7 +4,7 @@ import { Extension, Mark, Node, type Editor } from "@tiptap/core";
 import { history, redo, undo } from "@tiptap/pm/history";
 import { keymap } from "@tiptap/pm/keymap";
 import { Fragment, Slice } from "@tiptap/pm/model";
-import { Plugin, PluginKey } from "@tiptap/pm/state";
+import { Plugin, PluginKey, TextSelection } from "@tiptap/pm/state";
 import { Decoration, DecorationSet } from "@tiptap/pm/view";
 
 const Paragraph = Node.create({
@@ -71,6 +71,17 @@ const lit = new PluginKey<DecorationSet>("lit");
 export function light(editor: Editor, from: number, to: number) {
   const marks = from < to ? [Decoration.inline(from, to, { nodeName: "mark" })] : [];
   editor.view.dispatch(editor.state.tr.setMeta(lit, DecorationSet.create(editor.state.doc, marks)));
+}
+
+/** A pair goes around the selection, or around the caret. */
+export function insertSign({ state: { tr, selection }, view }: Editor, open: string, close?: string) {
+  const { from, to } = TextSelection.between(selection.$from, selection.$to);
+  if (close) {
+    tr.insertText(close, to).insertText(open, from);
+    tr.setSelection(TextSelection.create(tr.doc, from + open.length, to + open.length));
+  } else tr.insertText(open);
+  view.dispatch(tr);
+  view.focus();
 }
 
 const Behaviour = Extension.create({

@@ -1,11 +1,11 @@
 import { ArrowDown, ArrowUp, Ellipsis, Merge, PencilLine, Plus, Scissors, Trash2 } from "lucide-react";
 import { useState } from "react";
-import { chapterOptions, listedTitle, useNovel, type Chapter } from "@/api/novels";
+import { chapterOptions, KINDS, listedTitle, sceneLabel, sceneTitle, useNovel, type Chapter } from "@/api/novels";
 import { common } from "@/i18n";
 import { FormDialog, Menu, MenuItem, promptText, Select, TextField, type Option } from "@/ui";
 import { SplitsDialog } from "./SplitsDialog";
 import { t } from "./strings";
-import { sceneName, sceneStep, type Structure } from "./structure";
+import { sceneStep, type Structure } from "./structure";
 
 interface Props {
   chapter: Chapter;
@@ -33,7 +33,7 @@ function ChapterDialog({ chapter, structure, onClose }: Props & { onClose: () =>
         label={t.kind}
         hint={t.kindHint}
         defaultValue={chapter.kind}
-        options={Object.entries(t.kinds)}
+        options={Object.entries(KINDS)}
       />
       <TextField
         name="part"
@@ -114,7 +114,7 @@ export function SceneMenu({ chapter, sceneId, structure }: Props & { sceneId: st
   const novel = useNovel();
   const [editing, setEditing] = useState(false);
   const index = chapter.scenes.findIndex(({ id }) => id === sceneId);
-  const name = sceneName(chapter, sceneId);
+  const name = sceneTitle(chapter, sceneId);
   const [up, down] = [sceneStep(novel, sceneId, -1), sceneStep(novel, sceneId, 1)];
 
   function onSubmit(form: FormData) {
@@ -124,7 +124,7 @@ export function SceneMenu({ chapter, sceneId, structure }: Props & { sceneId: st
 
   return (
     <>
-      <Menu small label={t.sceneMenu(name)} icon={Ellipsis} trigger={t.scene(index + 1)}>
+      <Menu small label={t.sceneMenu(name)} icon={Ellipsis} trigger={sceneLabel(index + 1)}>
         <MenuItem icon={PencilLine} onSelect={() => setEditing(true)}>
           {t.sceneDetails}
         </MenuItem>

@@ -16,11 +16,6 @@ const N = "/api/v1/novels/{novel_id}";
 type Split = Schemas["SuggestedSplit"];
 type Change = () => Promise<{ data?: Schemas["Rearranged"]; error?: unknown; response: Response }>;
 
-export const sceneName = (chapter: Pick<Chapter, "scenes">, sceneId: string) => {
-  const index = chapter.scenes.findIndex(({ id }) => id === sceneId);
-  return chapter.scenes[index]?.title || t.scene(index + 1);
-};
-
 /** The first scene of the chapter that stands where the deleted scene's did. */
 function nearest(before: Novel | undefined, after: Novel, sceneId: string) {
   const index = before?.chapters.findIndex((chapter) => chapter === chapterOfScene(before, sceneId)) ?? 0;

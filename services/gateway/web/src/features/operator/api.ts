@@ -1,4 +1,4 @@
-import { queryOptions, useQuery } from "@tanstack/react-query";
+import { queryOptions } from "@tanstack/react-query";
 import { api, unwrap, type Schemas } from "@/api/client";
 import { ApiError } from "@/api/problems";
 import { refresh } from "@/api/queries";
@@ -8,10 +8,6 @@ export const routesQuery = queryOptions({
   queryFn: () => unwrap(api.GET("/api/v1/operator/routes")),
   refetchInterval: 5_000,
 });
-
-/** What any author may know. Undefined until it has loaded. */
-export const useModelInUse = () =>
-  useQuery({ queryKey: ["models", "in use"], queryFn: () => unwrap(api.GET("/api/v1/model")), staleTime: 30_000 }).data;
 
 export const modelsChanged = () => refresh("models");
 

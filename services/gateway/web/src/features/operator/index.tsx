@@ -24,6 +24,7 @@ export default {
   ],
   problems: {
     it: {
+      bad_route: ({ detail }) => `Il fornitore, il modello, l’indirizzo o la chiave non vanno bene. (${detail})`,
       dependent_fallback:
         "I due modelli dipendono dallo stesso fornitore, quindi cadrebbero insieme. Scegli la riserva da un altro fornitore, o nessuna.",
       invalid_expiry: "La scadenza deve essere nel futuro.",

@@ -6,9 +6,10 @@ import { queryClient, refresh } from "@/api/queries";
 import { common, formatDateTime } from "@/i18n";
 import { RunStatus, StatusLine, useRun } from "@/runs";
 import { Button, confirm, EmptyState, IconButton, Loaded, Menu, MenuItem, Page } from "@/ui";
-import { reviewLink, REVIEWS, useChange, useResume, useReview, useReviews, useStart, type Review } from "./api";
+import { reviewLink, REVIEWS, useChange, useResume, useReview, useReviews, type Review } from "./api";
 import { Letter } from "./Letter";
 import { t } from "./strings";
+import { useStart } from "./useStart";
 import "./reviews.css";
 
 type Summary = Schemas["ReviewSummary"];

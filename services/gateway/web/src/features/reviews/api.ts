@@ -1,5 +1,4 @@
 import { useMutation, useQuery } from "@tanstack/react-query";
-import { useNavigate } from "react-router";
 import { api, unwrap, type Schemas } from "@/api/client";
 import { chapterLabel, useNovel, type Chapter } from "@/api/novels";
 import { refresh } from "@/api/queries";
@@ -43,23 +42,6 @@ export function useChange() {
     mutationFn: (change: (path: { novel_id: string }) => Promise<unknown>) => change({ novel_id: id }),
     onSettled: () => refresh("reviews", id),
   });
-}
-
-const roughly = (count: number) => Number(count.toPrecision(2));
-
-export function useStart() {
-  const navigate = useNavigate();
-  const change = useChange();
-  return () =>
-    change.mutate(async (path) => {
-      const { chapters, words, tokens, price } = await unwrap(api.GET(`${REVIEWS}/estimate`, { params: { path } }));
-      const cost = price === null ? t.tokens(roughly(tokens)) : t.price(price);
-      const body = `${t.size(chapters, words)}. ${cost} ${t.asItStands}`;
-      // An empty novel is refused at once, with the reason.
-      if (words && !(await confirm({ title: t.askStart, body, action: t.begin }))) return;
-      await unwrap(api.POST(REVIEWS, { params: { path } }));
-      await navigate(reviewLink(path.novel_id));
-    });
 }
 
 export function useResume({ id, resume_price: price }: Review) {

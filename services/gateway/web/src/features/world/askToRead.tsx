@@ -1,3 +1,4 @@
+import { SlowOnTrial } from "@/runs";
 import { confirm, toast } from "@/ui";
 import type { Changes } from "./api";
 import { t } from "./strings";
@@ -9,6 +10,12 @@ export async function askToRead(world: Changes, conversation_id?: string) {
   const inManuscript = scenes ? t.readBody(scenes, words) : t.summariseBody(summaries);
   const told = [conversation_id ? t.readConversationBody : inManuscript, t.youDecide, price && t.price(price)];
   const title = conversation_id ? t.readConversation : t.read;
-  if (!(await confirm({ title, body: <p>{told.filter(Boolean).join(" ")}</p>, action: t.start }))) return;
+  const body = (
+    <>
+      <p>{told.filter(Boolean).join(" ")}</p>
+      {!conversation_id && <SlowOnTrial />}
+    </>
+  );
+  if (!(await confirm({ title, body, action: t.start }))) return;
   return (await world.extract({ conversation_id })).run_id;
 }
