@@ -1,7 +1,7 @@
 """Who is named where. Counts are kept by scene, so a change recounts only the scenes that it affects."""
 
 import asyncio
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -124,16 +124,15 @@ def _count(cast: Cast, rows: Sequence[Row]) -> Counts:
 
 
 def _add_up(tally: Tally, cast: Cast) -> Tally:
-    shared: dict[Bearers, Counter[int]] = {}
+    by_bearers: defaultdict[Bearers, Counter[int]] = defaultdict(Counter)
     for index, chapter in enumerate(tally.chapters):
         for scene in chapter.scenes:
             for bearers, count in cast.counts[scene.id][1].items() if scene.id in cast.counts else ():
-                if len(bearers) == 1:
-                    tally.certain.setdefault(bearers[0], Counter())[index] += count
-                    tally.totals[bearers[0]] += count
-                else:
-                    shared.setdefault(bearers, Counter())[index] += count
-    for bearers, counts in shared.items():
-        for entity_id in bearers:
-            tally.shared.setdefault(entity_id, []).append(counts)
+                by_bearers[bearers][index] += count
+    for bearers, counts in by_bearers.items():
+        if len(bearers) == 1:
+            tally.certain[bearers[0]], tally.totals[bearers[0]] = counts, counts.total()
+        else:
+            for entity_id in bearers:
+                tally.shared.setdefault(entity_id, []).append(counts)
     return tally
