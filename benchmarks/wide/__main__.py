@@ -99,7 +99,7 @@ async def main(options):
             if not options.keep:
                 await deletions(api)
         print(*clock.table(options.rows), sep="\n")
-        if missed := api.not_timed():
+        if "api" in options.only and not options.keep and (missed := api.not_timed()):
             print("Operations that were not timed:", *missed)
 
 

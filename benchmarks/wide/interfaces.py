@@ -43,6 +43,9 @@ async def command_line(clock, db, world, book, folder, routes):
         await time_command("--help", 200, "--help")
         await time_command("novels", PAGE, "novels")
         await time_command("ask", PAGE, "ask", "Why is the letter kept secret?", "--novel", world.novel["id"])
+        archive = folder / f"{clock.size}.roomy.zip"
+        await time_command("workspace export", JOB, "workspace", "export", archive, times=1)
+        await time_command("workspace import", 2 * JOB, "workspace", "import", archive, times=1)
         await time_command("import", JOB, "import", book, times=1)
         for novel in (await author.read("/novels"))["items"]:
             if novel["id"] != world.novel["id"]:
@@ -70,12 +73,18 @@ async def browser(clock, world, chat):
     scene_id = (await world.read(""))["chapters"][0]["scenes"][0]["id"]
     await chat.ask("Who is she?")
     busiest = (await world.read("/dashboard"))["shelves"][0]["leading"][0]["id"]
+    await world.author.watch(
+        (await world.call("POST", "/editorial/runs", 202, operation="proofread", scene_id=scene_id))["run_id"]
+    )
+    proposed = (await world.read("/editorial/results"))["items"][0]["id"]
     pages = {
         "the library": ("/library", f"a[href*='{world.novel['id']}']"),
         "the World": (f"{world.path}/world", "section a[href*='/world/']"),
         "the busiest entry": (f"{world.path}/world/entries/{busiest}", ".world-fact"),
         "the proposals": (f"{world.path}/world/proposals", ".world-fact"),
         "a review": (f"{world.path}/reviews/{(await world.latest())['id']}", ".review-findings"),
+        "a proposed version": (f"{world.path}/assistant/results/{proposed}", ".ed-main ins"),
+        "the operators' usage": ("/settings/usage", ".operator-figures"),
         "a chat": (f"{world.path}/chat/{chat.id}", "article .model-text"),
         "the manuscript": (f"{world.path}/manuscript/{scene_id}", "[contenteditable=true]"),
     }
@@ -100,6 +109,11 @@ async def browser(clock, world, chat):
                     before, walls = await busy(), [await _press(page, key) for key in keys]
                     cpu = (await busy() - before) / len(keys)
                     clock.note(action, 2 * FRAME, Timing(walls[0], median(walls), cpu, None, None))
+                if name == "a chat":
+                    before, wall = await busy(), await _first_word(page)
+                    clock.note(
+                        "ask, to the first word shown", 200, Timing(wall, wall, await busy() - before, None, None)
+                    )
     await world.call("DELETE", f"/chapters/{chapter_id}", 200)
 
 
@@ -112,6 +126,14 @@ async def _meter(page):
         return 1000 * next(each["value"] for each in metrics if each["name"] == "TaskDuration")
 
     return busy
+
+
+async def _first_word(page):
+    began = await page.evaluate(
+        "document.querySelectorAll('.model-text').forEach(each => each.dataset.old = ''), performance.now()"
+    )
+    await page.keyboard.press("Enter")
+    return await page.evaluate(_WHEN_SHOWN, "article .model-text:not([data-old]) p") - began
 
 
 async def _press(page, key):
