@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import sqlalchemy as sa
 from sqlalchemy import bindparam
@@ -64,6 +65,11 @@ class NewEntity:
     origin: str = "author"
     facts: list[NewFact] = field(default_factory=list)
     id: str = field(default_factory=new_id)
+
+
+def is_written_canon(fact: Any) -> bool:
+    """Only such a fact is told as true, or supersedes another. A proposal or a plan replaces nothing yet."""
+    return bool(fact.status == "canon" and not fact.planned)
 
 
 def fold(text: str) -> str:

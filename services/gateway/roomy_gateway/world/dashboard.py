@@ -13,6 +13,7 @@ from pydantic import Field
 from roomy_core.db import Row, select
 from roomy_core.errors import NotFound
 from roomy_core.tables.world import facts
+from roomy_core.world import is_written_canon
 from roomy_gateway.deps import Caller
 from roomy_gateway.schemas import Reply
 from roomy_gateway.world.mentions import Cast, Tally, read_cast, tally_mentions
@@ -132,14 +133,11 @@ def _dense(counts: Counter[int], length: int) -> list[int]:
 
 
 def _graph(linked: Sequence[Row], cast: Cast, tally: Tally, limit: int) -> tuple[list[EntityName], list[Relation]]:
-    def is_canon(fact: Row) -> bool:
-        return bool(fact.status == "canon" and not fact.planned)
-
-    replaced = {fact.supersedes_id for fact in linked if is_canon(fact)}
+    replaced = {fact.supersedes_id for fact in linked if is_written_canon(fact)}
     # The last one stored for a pair wins: canon over proposals, then the newest.
     pairs = {
         ends: fact
-        for fact in sorted(linked, key=lambda fact: (is_canon(fact), fact.id))
+        for fact in sorted(linked, key=lambda fact: (is_written_canon(fact), fact.id))
         if fact.id not in replaced
         and cast.entities.keys() >= (ends := frozenset((fact.entity_id, fact.related_entity_id)))
     }
@@ -148,5 +146,5 @@ def _graph(linked: Sequence[Row], cast: Cast, tally: Tally, limit: int) -> tuple
     among = set(shown)
     return (
         [EntityName.model_validate(cast.entities[entity_id]) for entity_id in shown],
-        [Relation(**fact._asdict(), canon=is_canon(fact)) for pair, fact in pairs.items() if pair <= among],
+        [Relation(**fact._asdict(), canon=is_written_canon(fact)) for pair, fact in pairs.items() if pair <= among],
     )

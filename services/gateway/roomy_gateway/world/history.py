@@ -4,17 +4,14 @@ from collections.abc import Mapping, Sequence
 
 from roomy_core.db import Row, Tx, select
 from roomy_core.tables import world as tables
+from roomy_core.world import is_written_canon
 from roomy_gateway.world.shapes import FactInStory
 
 
 def in_story_order(facts: Sequence[Row], positions: Mapping[str, int]) -> list[FactInStory]:
     """Facts tied to no chapter come first. Neither a proposal nor a plan ends the fact that it would replace."""
     ordered = sorted(facts, key=lambda fact: (positions.get(fact.from_chapter_id, -1), fact.id))
-    ends = {
-        fact.supersedes_id: fact.from_chapter_id
-        for fact in reversed(ordered)
-        if fact.status == "canon" and not fact.planned
-    }
+    ends = {fact.supersedes_id: fact.from_chapter_id for fact in reversed(ordered) if is_written_canon(fact)}
     return [
         FactInStory(**fact._asdict(), superseded=fact.id in ends, until_chapter_id=ends.get(fact.id))
         for fact in ordered

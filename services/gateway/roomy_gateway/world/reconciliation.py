@@ -11,6 +11,7 @@ from pydantic import Field
 
 from roomy_core.db import Row, select
 from roomy_core.tables.world import entities, facts
+from roomy_core.world import is_written_canon
 from roomy_gateway.deps import Caller
 from roomy_gateway.novels.queries import require_novel
 from roomy_gateway.schemas import Page, Reply
@@ -102,7 +103,7 @@ def _proposals(rows: Sequence[Row], stated: Sequence[Row], everyone: Sequence[Ro
 
 def _proposal(entity: Row, stated: Sequence[Row], namesakes: Sequence[Row]) -> Proposal:
     names = likeness.words_of([entity.name, *entity.aliases])
-    replaced = {fact.supersedes_id for fact in stated if fact.status == "canon" and not fact.planned}
+    replaced = {fact.supersedes_id for fact in stated if is_written_canon(fact)}
     canon = [(f, likeness.topic(f.text, names)) for f in stated if f.status == "canon" and f.id not in replaced]
     shown = [fact for fact in stated if fact.in_view]
     return Proposal(

@@ -6,6 +6,7 @@ from itertools import chain, islice, zip_longest
 from roomy_core.grounding import ReadEntity
 from roomy_core.names import Mention
 from roomy_core.text import estimate_tokens, toml_resource
+from roomy_core.world import is_written_canon
 from roomy_orchestrator.context import wording
 from roomy_orchestrator.context.inquiry import Turn
 from roomy_orchestrator.context.manuscript import Chapter
@@ -45,7 +46,7 @@ def concerned(
 
 
 def is_settled(view: View, fact: Fact) -> bool:
-    return fact.status == "canon" and not fact.planned and view.entities[fact.entity_id].status == "canon"
+    return is_written_canon(fact) and view.entities[fact.entity_id].status == "canon"
 
 
 def fact_line(view: View, fact: Fact, under: Entity | None) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from roomy_core.names import NameMatcher
+from roomy_core.world import is_written_canon
 
 
 class Entity(NamedTuple):
@@ -55,8 +56,7 @@ class World:
         self.facts[fact.entity_id].append(fact)
         if fact.related_entity_id and fact.related_entity_id != fact.entity_id:
             self.facts[fact.related_entity_id].append(fact)
-        # A proposal or a plan replaces nothing yet.
-        if fact.supersedes_id and fact.status == "canon" and not fact.planned:
+        if fact.supersedes_id and is_written_canon(fact):
             self.successors[fact.supersedes_id].append(fact)
         if fact.pinned:
             self.pinned.append(fact)
