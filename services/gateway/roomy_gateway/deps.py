@@ -19,8 +19,8 @@ from roomy_core.tables.schema import now
 from roomy_gateway.accounts.credentials import hash_secret
 from roomy_gateway.portable.durability import Durability
 from roomy_gateway.runs.orchestrators import Orchestrators
-from roomy_gateway.schemas import refuse_unstorable
 from roomy_gateway.settings import GatewaySettings
+from roomy_gateway.shapes import refuse_unstorable
 
 SESSION_COOKIE = "roomy_session"
 # A page names the workspace that it shows, because another tab may have switched the session since.

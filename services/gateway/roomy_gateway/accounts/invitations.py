@@ -17,7 +17,7 @@ from roomy_gateway.accounts.people import add_member
 from roomy_gateway.accounts.shapes import Membership, Role, Secret
 from roomy_gateway.deps import AccountHolder, Owner, require_whole_account
 from roomy_gateway.runs.ending import lock_workspace
-from roomy_gateway.schemas import Body, Page, Reply
+from roomy_gateway.shapes import Body, Page, Reply
 
 router = APIRouter()
 

@@ -14,7 +14,7 @@ from roomy_gateway.accounts.sessions import move_on
 from roomy_gateway.accounts.shapes import Role
 from roomy_gateway.deps import Caller, Owner, require_owner
 from roomy_gateway.runs.ending import lock_workspace
-from roomy_gateway.schemas import Body, Page, Reply
+from roomy_gateway.shapes import Body, Page, Reply
 
 router = APIRouter(prefix="/workspace/members")
 

@@ -14,8 +14,8 @@ from roomy_gateway.accounts.credentials import hash_secret
 from roomy_gateway.accounts.identity import Identity, admit
 from roomy_gateway.accounts.sessions import open_session, set_cookie
 from roomy_gateway.deps import Public
-from roomy_gateway.schemas import Body, Reply
 from roomy_gateway.settings import GatewaySettings
+from roomy_gateway.shapes import Body, Reply
 
 router = APIRouter(prefix="/oidc")
 log = logging.getLogger(__name__)

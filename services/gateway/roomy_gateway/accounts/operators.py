@@ -13,7 +13,7 @@ from roomy_gateway.accounts.people import forget_if_homeless
 from roomy_gateway.accounts.shapes import User
 from roomy_gateway.accounts.workspaces import Workspace, WorkspaceName, erase
 from roomy_gateway.deps import Operator, require_whole_account
-from roomy_gateway.schemas import Body, Limit, Page, Search, page
+from roomy_gateway.shapes import Body, Limit, Page, Search, page
 
 router = APIRouter(prefix="/operator")
 

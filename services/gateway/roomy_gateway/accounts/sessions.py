@@ -14,8 +14,8 @@ from roomy_gateway.accounts.credentials import add_credential
 from roomy_gateway.accounts.people import memberships_of
 from roomy_gateway.accounts.shapes import Id, Membership, Role, User
 from roomy_gateway.deps import SESSION_COOKIE, AccountHolder, Caller, Gateway, Principal
-from roomy_gateway.schemas import Body, Reply
 from roomy_gateway.settings import GatewaySettings
+from roomy_gateway.shapes import Body, Reply
 
 router = APIRouter()
 

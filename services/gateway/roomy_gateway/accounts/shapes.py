@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import StringConstraints
 
-from roomy_gateway.schemas import Body, Reply
+from roomy_gateway.shapes import Body, Reply
 
 Role = Literal["owner", "member"]
 Id = Annotated[str, StringConstraints(max_length=100)]

@@ -14,7 +14,7 @@ from roomy_gateway.accounts.sessions import open_session
 from roomy_gateway.accounts.shapes import Name, Role, Secret
 from roomy_gateway.accounts.tokens import new_token
 from roomy_gateway.deps import Gateway, Public, find_credential
-from roomy_gateway.schemas import Reply
+from roomy_gateway.shapes import Reply
 
 router = APIRouter(prefix="/auth", include_in_schema=False, max_body_size=4096)
 router.include_router(oidc.router)

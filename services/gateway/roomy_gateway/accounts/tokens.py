@@ -16,7 +16,7 @@ from roomy_gateway.accounts.audit import audit
 from roomy_gateway.accounts.credentials import add_credential
 from roomy_gateway.accounts.shapes import Name
 from roomy_gateway.deps import AccountHolder, Caller, Principal
-from roomy_gateway.schemas import Body, Page, Reply
+from roomy_gateway.shapes import Body, Page, Reply
 
 router = APIRouter(prefix="/tokens")
 

@@ -20,7 +20,7 @@ from roomy_gateway.deps import AccountHolder, Caller, Owner, Principal
 from roomy_gateway.operator.in_use import recent_routes
 from roomy_gateway.operator.tallies import forget_tallies
 from roomy_gateway.runs.ending import ending_runs
-from roomy_gateway.schemas import Body, Page, Reply
+from roomy_gateway.shapes import Body, Page, Reply
 
 router = APIRouter()
 

@@ -19,7 +19,7 @@ from roomy_gateway.chat.titles import GENERIC
 from roomy_gateway.deps import Caller
 from roomy_gateway.novels.queries import require_novel
 from roomy_gateway.runs.ending import ending_runs
-from roomy_gateway.schemas import Body, Limit, Page, Reply, Search, page
+from roomy_gateway.shapes import Body, Limit, Page, Reply, Search, page
 
 router = APIRouter(prefix="/novels/{novel_id}/conversations")
 

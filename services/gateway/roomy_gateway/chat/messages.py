@@ -18,7 +18,7 @@ from roomy_gateway.chat.titles import title_of, wants_title
 from roomy_gateway.deps import Caller
 from roomy_gateway.downloads import attachment
 from roomy_gateway.runs.accept import Admission, IdempotencyKey, admitting
-from roomy_gateway.schemas import Accepted, Body, Limit, Page, page
+from roomy_gateway.shapes import Accepted, Body, Limit, Page, page
 
 router = APIRouter(prefix="/novels/{novel_id}/conversations/{conversation_id}")
 

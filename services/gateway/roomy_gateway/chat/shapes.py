@@ -7,7 +7,7 @@ from typing import Literal
 from roomy_core.grounding import Citation, Reading
 from roomy_core.jobs import Check
 from roomy_gateway.runs.shapes import RunStatus
-from roomy_gateway.schemas import Reply
+from roomy_gateway.shapes import Reply
 
 
 class Usage(Reply):

@@ -14,7 +14,7 @@ from roomy_core.specialists import Specialist, builtin, roster
 from roomy_core.tables.chat import specialists
 from roomy_gateway.deps import Caller
 from roomy_gateway.runs.ending import lock_workspace
-from roomy_gateway.schemas import Body, Page
+from roomy_gateway.shapes import Body, Page
 
 router = APIRouter(prefix="/specialists")
 

@@ -16,7 +16,7 @@ from roomy_gateway.credits.prices import DEFAULTS, Price
 from roomy_gateway.deps import Caller, Operator, Principal
 from roomy_gateway.runs.accept import IdempotencyKey
 from roomy_gateway.runs.ending import lock_workspace
-from roomy_gateway.schemas import Body, Limit, Page, Reply, page
+from roomy_gateway.shapes import Body, Limit, Page, Reply, page
 
 router = APIRouter(tags=["credits"])
 

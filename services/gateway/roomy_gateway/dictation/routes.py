@@ -16,7 +16,7 @@ from roomy_core.tables.schema import now
 from roomy_gateway.deps import Caller, Principal
 from roomy_gateway.operator.admin import MODEL_SECONDS, admin, ask
 from roomy_gateway.runs.accept import spend_turn
-from roomy_gateway.schemas import Reply
+from roomy_gateway.shapes import Reply
 from roomy_gateway.uploads import file_in, form_body
 
 router = APIRouter(tags=["dictation"])

@@ -12,7 +12,7 @@ from roomy_gateway.editorial import deciding, starting
 from roomy_gateway.editorial.shapes import EditorialResult, ResultPart, ResultSummary
 from roomy_gateway.editorial.stored import StoredPart, read_result
 from roomy_gateway.novels.queries import require_novel
-from roomy_gateway.schemas import Limit, Page, direct_reply, latest_first, page
+from roomy_gateway.shapes import Limit, Page, direct_reply, latest_first, page
 
 router = APIRouter(prefix="/novels/{novel_id}/editorial", tags=["editorial"])
 router.include_router(starting.router)

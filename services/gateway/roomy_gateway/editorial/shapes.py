@@ -11,7 +11,7 @@ from roomy_core.grounding import Citation
 from roomy_core.jobs import Check
 from roomy_core.limits import MESSAGE_CHARACTERS
 from roomy_gateway.novels.shapes import Title
-from roomy_gateway.schemas import Body, Reply
+from roomy_gateway.shapes import Body, Reply
 
 Operation = Literal["analyse", "proofread", "shorten", "rewrite", "summarise", "new_version", "draft"]
 Offset = Annotated[int, Field(ge=0, le=1_000_000_000)]

@@ -21,7 +21,7 @@ from roomy_gateway.editorial.shapes import CarriedAnswer, Estimate, OperationReq
 from roomy_gateway.novels import queries
 from roomy_gateway.novels.versions import check_base, keep_version
 from roomy_gateway.runs.accept import IdempotencyKey, admitting, quote
-from roomy_gateway.schemas import Accepted, Reply
+from roomy_gateway.shapes import Accepted, Reply
 
 router = APIRouter()
 

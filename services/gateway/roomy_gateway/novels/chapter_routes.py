@@ -13,7 +13,7 @@ from roomy_gateway.novels.layout import Layout
 from roomy_gateway.novels.packed import pack_scene
 from roomy_gateway.novels.rearranging import rearranged, split_before
 from roomy_gateway.novels.shapes import ChapterText, Position, Rearranged, Title
-from roomy_gateway.schemas import Body, direct_reply
+from roomy_gateway.shapes import Body, direct_reply
 
 router = APIRouter(prefix="/novels/{novel_id}")
 

@@ -10,7 +10,7 @@ from roomy_gateway.novels.layout import Layout
 from roomy_gateway.novels.packed import pack_scene
 from roomy_gateway.novels.rearranging import rearranged
 from roomy_gateway.novels.shapes import Cut, CutText, Rearranged
-from roomy_gateway.schemas import Limit, Page, latest_first, page
+from roomy_gateway.shapes import Limit, Page, latest_first, page
 
 router = APIRouter(prefix="/novels/{novel_id}")
 

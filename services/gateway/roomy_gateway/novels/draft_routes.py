@@ -15,7 +15,7 @@ from roomy_gateway.novels.layout import Layout
 from roomy_gateway.novels.offload import Job
 from roomy_gateway.novels.shapes import ImportNotice
 from roomy_gateway.novels.tasks import read_draft
-from roomy_gateway.schemas import Reply
+from roomy_gateway.shapes import Reply
 
 router = APIRouter(prefix="/novels/{novel_id}/draft")
 

@@ -12,7 +12,7 @@ from roomy_core.manuscript import OutlineChapter, read_outline
 from roomy_core.prose import count_cartelle
 from roomy_core.tables.manuscript import chapters, novels, scene_versions, scenes
 from roomy_core.tables.schema import now
-from roomy_gateway.schemas import latest_first
+from roomy_gateway.shapes import latest_first
 
 # Paragraphs go from the database to a reply or a file as the JSON that they are stored as.
 RAW_PARAGRAPHS = sa.cast(scene_versions.c.paragraphs, sa.Text).label("paragraphs")

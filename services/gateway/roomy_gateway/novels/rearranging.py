@@ -5,7 +5,7 @@ from fastapi import Response
 from roomy_core.errors import Invalid
 from roomy_gateway.novels.layout import Layout, Place
 from roomy_gateway.novels.queries import read_novel
-from roomy_gateway.schemas import direct_reply
+from roomy_gateway.shapes import direct_reply
 
 
 async def rearranged(layout: Layout, scene_id: str | None = None, status: int = 200) -> Response:

@@ -36,7 +36,7 @@ from roomy_gateway.novels.shapes import (
     NovelSummary,
 )
 from roomy_gateway.runs.ending import ending_runs
-from roomy_gateway.schemas import Limit, Page, direct_reply, page
+from roomy_gateway.shapes import Limit, Page, direct_reply, page
 from roomy_gateway.uploads import file_in, form_body
 
 router = APIRouter(tags=["novels"])

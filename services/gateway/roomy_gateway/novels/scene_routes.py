@@ -20,7 +20,7 @@ from roomy_gateway.novels.rearranging import rearranged, split_before
 from roomy_gateway.novels.shapes import Position, Rearranged, Title
 from roomy_gateway.novels.splitting import split_at
 from roomy_gateway.novels.versions import check_base
-from roomy_gateway.schemas import Body
+from roomy_gateway.shapes import Body
 
 router = APIRouter(prefix="/novels/{novel_id}")
 

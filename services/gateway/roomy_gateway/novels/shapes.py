@@ -7,7 +7,7 @@ from pydantic import Field, StringConstraints, computed_field
 
 from roomy_core.prose import Paragraph, count_cartelle
 from roomy_gateway.documents.model import ChapterKind
-from roomy_gateway.schemas import Body, Reply
+from roomy_gateway.shapes import Body, Reply
 
 Title = Annotated[str, StringConstraints(strip_whitespace=True, max_length=500)]
 NovelTitle = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=500)]

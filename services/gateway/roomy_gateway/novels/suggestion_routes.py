@@ -12,7 +12,7 @@ from roomy_core.tables.manuscript import chapters
 from roomy_gateway.deps import Caller
 from roomy_gateway.documents.model import Chapter, Scene
 from roomy_gateway.novels import queries
-from roomy_gateway.schemas import Page, Reply
+from roomy_gateway.shapes import Page, Reply
 
 router = APIRouter()
 

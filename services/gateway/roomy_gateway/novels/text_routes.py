@@ -15,7 +15,7 @@ from roomy_gateway.novels import queries, versions
 from roomy_gateway.novels.differences import Difference, differences
 from roomy_gateway.novels.packed import pack_scene
 from roomy_gateway.novels.shapes import Counts, SceneText
-from roomy_gateway.schemas import Body, Page, Reply, direct_reply
+from roomy_gateway.shapes import Body, Page, Reply, direct_reply
 
 router = APIRouter(prefix="/novels/{novel_id}/scenes/{scene_id}")
 

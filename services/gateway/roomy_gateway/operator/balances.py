@@ -11,7 +11,7 @@ from roomy_core.tables.accounts import workspaces
 from roomy_core.tables.ledger import all_credit_lots
 from roomy_core.tables.schema import now
 from roomy_gateway.deps import Operator
-from roomy_gateway.schemas import Page, Reply, Search, page
+from roomy_gateway.shapes import Page, Reply, Search, page
 
 router = APIRouter()
 

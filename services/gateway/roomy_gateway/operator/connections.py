@@ -12,7 +12,7 @@ from roomy_gateway.operator.admin import MODEL_SECONDS, actor, admin, ask
 from roomy_gateway.operator.in_use import forget_routes
 from roomy_gateway.operator.models import Segment
 from roomy_gateway.operator.shapes import ModelTest, Name
-from roomy_gateway.schemas import Body, Page
+from roomy_gateway.shapes import Body, Page
 
 router = APIRouter(prefix="/connections")
 

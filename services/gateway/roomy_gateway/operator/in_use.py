@@ -10,7 +10,7 @@ from roomy_core.rpc import Peer
 from roomy_core.tables.accounts import workspaces
 from roomy_gateway.deps import Caller, Principal
 from roomy_gateway.operator.admin import admin, ask
-from roomy_gateway.schemas import Reply
+from roomy_gateway.shapes import Reply
 
 router = APIRouter()
 

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, TypeVar
 
 from pydantic import BeforeValidator, Field
 
-from roomy_gateway.schemas import Reply
+from roomy_gateway.shapes import Reply
 
 T = TypeVar("T")
 # Protocol buffers have their own kind of list, and write an absent string as an empty one.

@@ -10,7 +10,7 @@ from roomy_core.tables.accounts import workspaces
 from roomy_core.tables.schema import now
 from roomy_gateway.deps import Operator
 from roomy_gateway.operator.tallies import Dimension, Period, Sums, Tally, added, by_key, spans, tallies
-from roomy_gateway.schemas import Reply
+from roomy_gateway.shapes import Reply
 
 router = APIRouter()
 

@@ -3,7 +3,7 @@ from typing import Literal
 
 from roomy_core.errors import RoomyError
 from roomy_core.tables.schema import now
-from roomy_gateway.schemas import Reply
+from roomy_gateway.shapes import Reply
 
 
 class Durability(Reply):

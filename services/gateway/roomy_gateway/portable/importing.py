@@ -29,7 +29,7 @@ from roomy_gateway.portable.records.chat import SPECIALISTS
 from roomy_gateway.portable.records.manuscript import NOVEL
 from roomy_gateway.portable.rules import Row
 from roomy_gateway.runs.ending import lock_workspace
-from roomy_gateway.schemas import Reply
+from roomy_gateway.shapes import Reply
 
 _WRITES: dict[str, sa.Executable] = {part.name: insert(part.table) for part in OF_A_NOVEL} | {
     "scene_texts": SET_SCENE,

@@ -21,7 +21,7 @@ from roomy_gateway.portable.records import OF_A_NOVEL, PARTS, Part
 from roomy_gateway.portable.records.base import LARGEST, UUID
 from roomy_gateway.portable.records.chat import SPECIALISTS
 from roomy_gateway.portable.rules import Broken, NovelRules, Row, require
-from roomy_gateway.schemas import refuse_unstorable
+from roomy_gateway.shapes import refuse_unstorable
 
 _UUID = re.compile(UUID)
 _COPY = {"en": "copy", "it": "copia"}

@@ -14,7 +14,7 @@ from roomy_core.reviews import Quotation, read_dismissals, same_finding
 from roomy_core.tables.manuscript import scenes
 from roomy_core.tables.reviews import review_dismissals, review_findings, reviews
 from roomy_gateway.deps import Caller
-from roomy_gateway.schemas import Page, Reply
+from roomy_gateway.shapes import Page, Reply
 
 router = APIRouter(prefix="/{review_id}/findings/{finding_id}")
 

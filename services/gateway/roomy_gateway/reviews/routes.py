@@ -18,7 +18,7 @@ from roomy_gateway.reviews.shapes import Review, ReviewSummary
 from roomy_gateway.reviews.snapshot import lock_story, read_story, take_snapshot, words_of
 from roomy_gateway.runs.accept import IdempotencyKey, admitting, quote
 from roomy_gateway.runs.ending import ending_runs
-from roomy_gateway.schemas import Accepted, Limit, Page, Reply, latest_first, page
+from roomy_gateway.shapes import Accepted, Limit, Page, Reply, latest_first, page
 
 router = APIRouter(prefix="/novels/{novel_id}/reviews", tags=["reviews"])
 router.include_router(findings.router)

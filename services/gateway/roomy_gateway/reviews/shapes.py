@@ -11,7 +11,7 @@ from roomy_core.reviews import (
     ReviewStatus,
     Severity,
 )
-from roomy_gateway.schemas import Reply
+from roomy_gateway.shapes import Reply
 
 
 class ReviewSummary(Reply):

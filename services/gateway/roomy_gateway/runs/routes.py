@@ -15,7 +15,7 @@ from roomy_gateway.runs.ending import stop
 from roomy_gateway.runs.queries import DESCRIBED, calls_of
 from roomy_gateway.runs.shapes import RunDetail, RunSummary
 from roomy_gateway.runs.stream import open_stream
-from roomy_gateway.schemas import Accepted, Limit, Page, latest_first, page
+from roomy_gateway.shapes import Accepted, Limit, Page, latest_first, page
 from roomy_gateway.world import extraction
 
 router = APIRouter(tags=["runs"])

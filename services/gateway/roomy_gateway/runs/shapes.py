@@ -5,7 +5,7 @@ from typing import Any, Literal
 
 from pydantic import field_serializer
 
-from roomy_gateway.schemas import Reply
+from roomy_gateway.shapes import Reply
 
 RunStatus = Literal["queued", "running", "completed", "failed", "cancelled"]
 

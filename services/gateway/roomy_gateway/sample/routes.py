@@ -11,7 +11,7 @@ from roomy_gateway.novels.create import create_novel
 from roomy_gateway.novels.packed import pack
 from roomy_gateway.novels.queries import read_novel
 from roomy_gateway.novels.shapes import Novel
-from roomy_gateway.schemas import Body
+from roomy_gateway.shapes import Body
 
 router = APIRouter(tags=["novels"])
 

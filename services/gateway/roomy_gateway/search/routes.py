@@ -5,7 +5,7 @@ from fastapi import APIRouter, Query
 from roomy_core.proto.search_pb2 import FindRequest
 from roomy_core.proto.search_pb2_grpc import SearchStub
 from roomy_gateway.deps import Caller
-from roomy_gateway.schemas import Page, Reply
+from roomy_gateway.shapes import Page, Reply
 
 router = APIRouter(tags=["search"])
 

@@ -12,7 +12,7 @@ from roomy_core.tables.manuscript import chapters, scenes
 from roomy_core.tables.world import entities
 from roomy_core.world import NewFact
 from roomy_gateway.deps import Principal
-from roomy_gateway.schemas import Body
+from roomy_gateway.shapes import Body
 from roomy_gateway.world.history import read_history, would_loop
 from roomy_gateway.world.shapes import FactChange, FactDraft, one_line
 

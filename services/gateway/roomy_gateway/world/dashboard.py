@@ -15,7 +15,7 @@ from roomy_core.errors import NotFound
 from roomy_core.tables.world import facts
 from roomy_core.world import is_written_canon
 from roomy_gateway.deps import Caller
-from roomy_gateway.schemas import Reply
+from roomy_gateway.shapes import Reply
 from roomy_gateway.world.mentions import Cast, Tally, read_cast, tally_mentions
 from roomy_gateway.world.shapes import EntityKind, EntityName, EntityStatus
 

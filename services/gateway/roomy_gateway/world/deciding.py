@@ -11,7 +11,7 @@ from roomy_core import world
 from roomy_core.db import Tx, select, update
 from roomy_core.tables.world import entities, facts
 from roomy_gateway.deps import Caller
-from roomy_gateway.schemas import Body, Reply
+from roomy_gateway.shapes import Body, Reply
 from roomy_gateway.world.checks import require
 from roomy_gateway.world.shapes import Ref
 

@@ -13,7 +13,7 @@ from roomy_core.tables.manuscript import chapters
 from roomy_core.tables.world import entities, facts
 from roomy_gateway.deps import Caller
 from roomy_gateway.novels.queries import require_novel
-from roomy_gateway.schemas import Limit, Page, T, page
+from roomy_gateway.shapes import Limit, Page, T, page
 from roomy_gateway.world.checks import checked_facts, place_quotes, sent, tied_names
 from roomy_gateway.world.deciding import reject
 from roomy_gateway.world.history import in_story_order

@@ -14,7 +14,7 @@ from roomy_core.summaries import needs_summary, read_readings, read_sources, unr
 from roomy_gateway.deps import Caller, Principal
 from roomy_gateway.novels.queries import require_novel
 from roomy_gateway.runs.accept import IdempotencyKey, admitting, quote
-from roomy_gateway.schemas import Accepted, Body, Reply
+from roomy_gateway.shapes import Accepted, Body, Reply
 from roomy_gateway.world.shapes import Ref
 
 router = APIRouter()

@@ -14,7 +14,7 @@ from roomy_core.db import Row, select, update
 from roomy_core.limits import UPLOAD_BYTES
 from roomy_core.tables.world import entities, facts
 from roomy_gateway.deps import Caller
-from roomy_gateway.schemas import Reply
+from roomy_gateway.shapes import Reply
 from roomy_gateway.world.entities import renamed
 from roomy_gateway.world.lists.reading import EntityList, identity, read_list
 

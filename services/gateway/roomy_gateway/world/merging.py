@@ -12,7 +12,7 @@ from roomy_core.db import Row, Tx, delete, select, update
 from roomy_core.errors import Invalid
 from roomy_core.tables.world import entities, facts
 from roomy_gateway.deps import Caller
-from roomy_gateway.schemas import Body
+from roomy_gateway.shapes import Body
 from roomy_gateway.world.checks import require
 from roomy_gateway.world.deciding import approve, reject
 from roomy_gateway.world.entities import read_entity, renamed

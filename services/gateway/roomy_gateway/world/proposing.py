@@ -17,7 +17,7 @@ from roomy_core.tables.chat import conversations, messages
 from roomy_core.tables.manuscript import novels
 from roomy_core.tables.world import entities, facts
 from roomy_gateway.deps import Caller
-from roomy_gateway.schemas import Body, Reply
+from roomy_gateway.shapes import Body, Reply
 from roomy_gateway.world.mentions import read_cast
 from roomy_gateway.world.shapes import EntityName, Fact, FactText, Ref
 

@@ -14,7 +14,7 @@ from roomy_core.tables.world import entities, facts
 from roomy_core.world import is_written_canon
 from roomy_gateway.deps import Caller
 from roomy_gateway.novels.queries import require_novel
-from roomy_gateway.schemas import Page, Reply
+from roomy_gateway.shapes import Page, Reply
 from roomy_gateway.world import likeness
 from roomy_gateway.world.deciding import UNDECIDED
 from roomy_gateway.world.entities import Offset, offset_page

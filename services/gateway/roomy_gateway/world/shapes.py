@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field, StringConstraints
 
 from roomy_core.world import ALIASES_PER_ENTITY, FACT_CHARACTERS, NAME_CHARACTERS
-from roomy_gateway.schemas import Body, Reply
+from roomy_gateway.shapes import Body, Reply
 
 
 def one_line(text: str) -> str:

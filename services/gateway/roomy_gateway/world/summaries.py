@@ -12,7 +12,7 @@ from roomy_core.manuscript import OutlineChapter, read_outline
 from roomy_core.summaries import is_authors, is_stale, read_sources, store_summaries
 from roomy_gateway.deps import Caller
 from roomy_gateway.novels.queries import require_novel
-from roomy_gateway.schemas import Body, Page, Reply
+from roomy_gateway.shapes import Body, Page, Reply
 
 router = APIRouter()
 
