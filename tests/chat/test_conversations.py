@@ -80,6 +80,14 @@ async def test_an_export_holds_the_opinions_and_no_active_markup(author, chat, p
     assert (await author.get(f"{chat.path}/export", params={"format": "txt"})).text.count(hostile) == 3
 
 
+async def test_an_export_keeps_the_warning_on_an_invented_quotation(author, chat, provider):
+    said = "🌊 Il testo dice «Ogni sera saliva i centoventi gradini», e poi dice «pianse per tutta la notte»"
+    provider.script = panel(direct(f"{said}."))
+    await chat.ask("Che fa la sera?")
+    exported = (await author.get(f"{chat.path}/export", params={"format": "txt"})).text
+    assert f"{said} [non è nel manoscritto]." in exported
+
+
 @pytest.mark.parametrize(
     ("text", "status", "code"),
     [

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from roomy_core.inventions import with_warnings
 from roomy_gateway.chat.shapes import Message
 
 _WORDS = {
@@ -27,7 +28,8 @@ def render(title: str, messages: Sequence[Message], language: str, *, markdown: 
     blocks = [heading(1, title)]
     for message in messages:
         blocks.append(heading(2, words[message.role], message.status))
-        blocks.append(inert(message.text, _ANY_MARKUP if message.role == "user" else _ACTIVE))
+        text = with_warnings(message.text, message.citations or (), language)
+        blocks.append(inert(text, _ANY_MARKUP if message.role == "user" else _ACTIVE))
         for opinion in message.contributions:
             blocks += [heading(3, opinion.name, opinion.status), inert(opinion.text, _ACTIVE)]
     return "\n\n".join(filter(None, blocks)) + "\n"

@@ -3,11 +3,11 @@
 import asyncio
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, compress, pairwise
+from itertools import chain, compress
 from typing import Literal
 
 from roomy_core.grounding import Citation
-from roomy_core.language import guess_language
+from roomy_core.inventions import with_warnings
 from roomy_core.names import UNSPACED
 from roomy_core.quotes import Quotable, Quote
 from roomy_orchestrator.context import wording
@@ -30,9 +30,6 @@ _WORD = re.compile(f"[{UNSPACED}]{{1,2}}|\\w+")
 # «…» [2.1] ("…"): the second translates the first.
 _GLOSS = re.compile(rf"[\"”»’'*_]+\s?(?:{_MARKERS.pattern})?\s?\((?:[^()\"“«‘\n]{{0,20}} )?[*_]*[\"“«‘']")
 _SENTENCE_END = re.compile(r"[.!?]\s+|(?<!:)(?<!:\n)\n")
-_CLOSING_MARK = re.compile(r"""(?: ?(?:>>|["”»’'」“]))?""")
-# The browser draws these as it does the warning in an answer.
-_NOT_THERE = {"en": "[not in the manuscript]", "it": "[non è nel manoscritto]"}
 _FEWEST_WORDS = 3
 _MOST_QUOTATIONS = 100
 _EXCERPT = 160
@@ -63,12 +60,7 @@ async def check_answer(
 async def mark_inventions(book: Book, text: str, *, question: str, as_of_chapter_id: str | None) -> str:
     """For a text that is kept without citations: a warning is written after each quotation that fails the check."""
     citations = await check_answer(book, {}, text, question=question, as_of_chapter_id=as_of_chapter_id)
-    ends = [each["answer_end"] for each in citations if each["kind"] == "quotation" and not each["verified"]]
-    if not ends:
-        return text
-    cuts = [0, *(mark.end() for end in ends if (mark := _CLOSING_MARK.match(text, end))), len(text)]
-    warning = _NOT_THERE[guess_language(text, book.manuscript.lexicon.language)]
-    return f" {warning}".join(text[start:end] for start, end in pairwise(cuts))
+    return with_warnings(text, citations, book.manuscript.lexicon.language)
 
 
 def markers_in(text: str) -> list[str]:
