@@ -19,6 +19,9 @@ const TONES = { added: "good", changed: "info", moved: "neutral", removed: "bad"
   Tone
 >;
 
+const length = (before: number, after: number) =>
+  (before === after ? "" : `${formatNumber(before)} → `) + t.words(after);
+
 function SceneChange({ scene }: { scene: Changes["scenes"][number] }) {
   const { change, words_before, words_after, differences, more_differences } = scene;
   return (
@@ -28,7 +31,7 @@ function SceneChange({ scene }: { scene: Changes["scenes"][number] }) {
         {scene.edited_here && <Badge tone="warn">{t.editedHere}</Badge>}
         <span className="grow truncate">{[scene.chapter_title, scene.title].filter(Boolean).join(" · ")}</span>
         <span className="small muted numeric">
-          {change === "changed" ? t.draftWords(words_before, words_after) : t.words(words_before || words_after)}
+          {change === "changed" ? length(words_before, words_after) : t.words(words_before || words_after)}
         </span>
       </div>
       {differences.length ? <Differences of={differences} /> : <p className="serif muted truncate">{scene.opening}</p>}
@@ -46,7 +49,7 @@ function Preview({ changes: { scenes, chapters, unchanged, report, ...counts } }
   return (
     <>
       <p>
-        {t.draftWords(counts.words_before, counts.words_after)}. <span className="muted">{t.draftKeeps}</span>
+        {length(counts.words_before, counts.words_after)}. <span className="muted">{t.draftKeeps}</span>
       </p>
       {edited > 0 && <Notice tone="warn">{t.editedWarning(edited)}</Notice>}
       {report.map(({ code, detail, count }, index) => (

@@ -19,15 +19,16 @@ export function Summaries() {
           <ul className="plain-list">
             {items.map((item) => {
               const name = chapterName(item.chapter_id);
+              const named = !!name && item.title.startsWith(name);
               return (
                 <li key={item.chapter_id} className="world-fact world-summary">
                   <div className="world-fact-text grow">
                     <div className="row wrap">
-                      <h2 className="eyebrow">{name}</h2>
+                      <h2 className="eyebrow">{named ? item.title : name}</h2>
                       {item.by_author && <Badge>{t.yours}</Badge>}
                       {item.stale && <Badge tone="warn">{t.stale}</Badge>}
                     </div>
-                    {item.title && item.title !== name && <p className="small muted">{item.title}</p>}
+                    {item.title && !named && <p className="small muted">{item.title}</p>}
                     <p className={item.summary ? "serif" : "muted"}>{item.summary ?? t.noSummary}</p>
                   </div>
                   <IconButton small icon={Pencil} label={common.edit} onClick={() => setEditing(item)} />

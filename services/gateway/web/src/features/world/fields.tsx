@@ -1,6 +1,7 @@
 import { X } from "lucide-react";
 import { useState, type ReactNode } from "react";
 import { chapterOptions, useNovel } from "@/api/novels";
+import { common } from "@/i18n";
 import { Button, FormDialog, IconButton, SearchField, Select, useDebounced, type SelectProps } from "@/ui";
 import { useChange, useEntities, type Changes, type EntityName } from "./api";
 import { t } from "./strings";
@@ -46,7 +47,7 @@ export function EntityPicker({ label, value, except, onChange }: PickerProps) {
       ) : (
         <>
           <SearchField
-            label={t.search}
+            label={common.search}
             value={typed}
             maxLength={200}
             onChange={({ target }) => setTyped(target.value)}
