@@ -1,10 +1,9 @@
 """The full storm: `make chaos ARGS="--seed 7"`."""
 
 import argparse
+import asyncio
 import tempfile
 from pathlib import Path
-
-import uvloop
 
 from tests.chaos.storm import EVERY_FAULT, Storm
 from tests.support.servers import LocalPostgres, LocalRabbit
@@ -27,4 +26,5 @@ parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("--seed", type=int, default=1)
 parser.add_argument("--turns", type=int, default=2000)
 parser.add_argument("--authors", type=int, default=32)
-uvloop.run(main(parser.parse_args()))
+# Not uvloop, on which httpx raises AttributeError when a connection is reset just after it opens.
+asyncio.run(main(parser.parse_args()))
