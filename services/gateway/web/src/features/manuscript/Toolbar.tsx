@@ -95,7 +95,7 @@ function SceneTools({ chapter, active: { editor, saver }, structure, onNote }: P
       <Menu icon={Quote} label={t.signs} className="desktop-only">
         {SIGNS.map(([open, close]) => (
           <MenuItem key={open} onSelect={() => insertSign(editor, open, close)}>
-            <span className="serif">
+            <span className="ms-sign serif">
               {open} {close}
             </span>
           </MenuItem>
