@@ -23,7 +23,8 @@ export const problems: ProblemTexts = {
       `${place(problem)} ha più celle che intestazioni. Metti fra virgolette le celle che contengono il separatore.`,
     name_missing: (problem) => `${place(problem)} non ha un nome. Dagliene uno, oppure toglila.`,
     name_too_long: (problem) => `${place(problem)} ha un nome o un soprannome troppo lungo.`,
-    too_many_aliases: (problem) => `${place(problem)} ha troppi soprannomi.`,
+    too_many_aliases: (problem) =>
+      `${problem.line || problem.entry ? `${place(problem)} ha` : "La voce avrebbe"} più di 200 soprannomi. Togline qualcuno.`,
     fact_too_long: (problem) => `${place(problem)} ha un paragrafo troppo lungo. Dividilo.`,
     too_many_facts: "Questo file contiene troppi fatti. Dividilo in più file.",
     merge_with_itself: "Una voce o un fatto non si può unire a sé stesso.",
