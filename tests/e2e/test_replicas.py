@@ -8,7 +8,7 @@ import pytest
 from roomy_core.db import select
 from roomy_core.tables.runs import runs
 from tests.support import servers
-from tests.support.author import Author, Chat
+from tests.support.author import Author, Chat, expect
 from tests.support.chat import NOVEL, held_answer
 from tests.support.stack import Hosted
 
@@ -56,6 +56,19 @@ async def test_a_novel_overflows_from_a_full_orchestrator_to_another(stack, auth
     assert len((await owners_by_novel(stack, author))[novel["id"]]) == 2
     gate.set()
     assert {(await author.watch(run_id)).outcome for run_id in run_ids} == {"success"}
+
+
+async def test_a_search_that_its_own_orchestrator_cannot_answer_goes_to_another(stack, author):
+    paths = [f"/novels/{(await author.import_novel(NOVEL))['id']}/search" for _ in range(10)]
+    for path in paths:
+        await author.read(path, q="faro")
+    paused = stack.processes["orchestrator"][0]
+    paused.pause()
+    try:
+        replies = await asyncio.gather(*(author.get(path, params={"q": "gradini"}) for path in paths))
+    finally:
+        paused.resume()
+    assert all(expect(reply, 200)["items"] for reply in replies)
 
 
 async def test_the_novels_of_a_dead_orchestrator_are_searched_and_answered_by_another(stack, author, provider):

@@ -25,12 +25,12 @@ class Orchestrators:
 
     def __init__(self, settings: GatewaySettings) -> None:
         self.by_novel = Peer("orchestrator", settings.orchestrator_address, settings, by_key=True)
-        self._any = Peer("orchestrator", settings.orchestrator_address, settings)
+        self.any = Peer("orchestrator", settings.orchestrator_address, settings)
         self.turnstile = Turnstile()
         self.closed = asyncio.Event()
         self._settings = settings
         # If the novel's own replica is full or silent, another takes the run and indexes the book too.
-        self._tries = [(peer, OrchestratorStub(peer.channel)) for peer in (self.by_novel, self._any, self._any)]
+        self._tries = [(peer, OrchestratorStub(peer.channel)) for peer in (self.by_novel, self.any, self.any)]
         self._owners: dict[str, tuple[Peer, OrchestratorAsyncStub]] = {}
         self._users: Counter[str] = Counter()
         self._behind_until = 0.0
@@ -76,5 +76,5 @@ class Orchestrators:
 
     async def close(self) -> None:
         self.end_streams()
-        for peer in (self.by_novel, self._any, *(peer for peer, _ in self._owners.values())):
+        for peer in (self.by_novel, self.any, *(peer for peer, _ in self._owners.values())):
             await peer.close()
