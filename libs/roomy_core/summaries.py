@@ -9,6 +9,7 @@ from roomy_core.db import Row, Tx, delete, select, update
 from roomy_core.manuscript import OutlineChapter
 from roomy_core.tables.chat import conversations, messages
 from roomy_core.tables.manuscript import chapters, novels
+from roomy_core.tables.reviews import reviews
 from roomy_core.tables.world import conversation_readings, scene_readings, summary_sources
 
 
@@ -64,7 +65,10 @@ async def store_summaries(tx: Tx, novel_id: str, summarised: Sequence[OutlineCha
     """Save each chapter's `summary` as being about its `scenes`."""
     if not summarised:
         return
-    await tx.run(update(novels).filter_by(id=novel_id).values(revision=novels.c.revision + 1))
+    raised = update(novels).filter_by(id=novel_id).values(revision=novels.c.revision + 1)
+    if revision := await tx.scalar(raised.returning(novels.c.revision)):
+        # The text is as it was, so a review that was up to date still is.
+        await tx.run(update(reviews).filter_by(novel_id=novel_id, revision=revision - 1).values(revision=revision))
     await tx.run_many(
         update(chapters).where(chapters.c.id == bindparam("chapter")),
         [{"chapter": chapter.id, "summary": chapter.summary} for chapter in summarised],

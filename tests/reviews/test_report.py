@@ -5,6 +5,7 @@ from types import SimpleNamespace
 import pytest
 
 from roomy_core.reviews import same_finding
+from roomy_gateway.novels.queries import lock
 from tests.support.author import eventually, expect
 from tests.support.reviews import (
     ASSESSMENT,
@@ -200,3 +201,17 @@ async def test_a_chapter_summary_does_not_outdate_a_review(novel):
     await novel.review()
     await novel.call("PUT", f"/chapters/{novel.chapters[0]}/summary", 200, text="She waits.")
     assert not (await novel.latest())["outdated"]
+
+
+async def test_a_change_that_waited_for_the_snapshot_outdates_the_review_for_good(novel, author, db, provider):
+    async with db.write(author.workspace_id) as tx:
+        await lock(tx, novel.path.rpartition("/")[2])
+        starting = asyncio.create_task(novel.start())
+        await asyncio.sleep(0.5)
+        deleting = asyncio.create_task(novel.call("DELETE", f"/scenes/{novel.scenes[0]}", 200))
+        await asyncio.sleep(0.5)
+    await author.watch(await starting)
+    await deleting
+    await novel.call("PUT", f"/chapters/{novel.chapters[1]}/summary", 200, text="He counts.")
+    read_the_deleted_scene = GREEN in "".join(passages(provider))
+    assert (await novel.latest())["outdated"] == read_the_deleted_scene

@@ -11,10 +11,10 @@ from roomy_core.reviews import (
     read_dismissals,
     same_finding,
 )
-from roomy_core.tables.manuscript import novels
 from roomy_core.tables.reviews import review_findings, reviews
 from roomy_core.tables.runs import runs
 from roomy_gateway.deps import Principal
+from roomy_gateway.novels.queries import require_novel
 from roomy_gateway.reviews.shapes import Review, ReviewFinding, ReviewSummary
 from roomy_gateway.runs.accept import quote
 
@@ -38,7 +38,7 @@ def _unpaid_words(review: Row) -> int:
 
 
 async def summarise(caller: Principal, tx: Tx, novel_id: str, rows: Sequence[Row]) -> list[ReviewSummary]:
-    novel = await tx.get(novels, novel_id, novels.c.revision, novels.c.updated_at)
+    revision = await require_novel(tx, novel_id)
     query = select(runs, *runs.c["id", "status", "input"]).filter_by(novel_id=novel_id, kind="review")
     latest = {run.input["review_id"]: run for run in await tx.all(query.order_by(runs.c.id))}
     summaries = []
@@ -51,8 +51,7 @@ async def summarise(caller: Principal, tx: Tx, novel_id: str, rows: Sequence[Row
             run_id=run.id if run else None,
             resumable=row.has_snapshot and status != "running",
             resume_price=quote(caller, "review", _unpaid_words(row)),
-            # Storing a chapter's summary raises the revision too, but not the time.
-            outdated=row.revision != novel.revision and row.created_at < novel.updated_at,
+            outdated=row.revision != revision,
         )
         summaries.append(summary)
     return summaries
