@@ -83,9 +83,10 @@ async def test_an_export_holds_the_opinions_and_no_active_markup(author, chat, p
 async def test_an_export_keeps_the_warning_on_an_invented_quotation(author, chat, provider):
     said = "🌊 Il testo dice «Ogni sera saliva i centoventi gradini», e poi dice «pianse per tutta la notte»"
     provider.script = panel(direct(f"{said}."))
-    await chat.ask("Che fa la sera?")
+    await chat.ask(question := "Che vuol dire [non è nel manoscritto]?")
     exported = (await author.get(f"{chat.path}/export", params={"format": "txt"})).text
     assert f"{said} [non è nel manoscritto]." in exported
+    assert f"\n\nTu\n--\n\n{question}" in exported
 
 
 @pytest.mark.parametrize(

@@ -121,6 +121,13 @@ async def test_what_an_opinion_invents_is_marked_for_the_author_and_for_the_synt
     assert all(text in provider.requests[-1].last for text in marked.values())
 
 
+async def test_only_the_check_writes_the_warning_and_it_writes_it_once(chat, provider):
+    said = 'The text says "Pioveva da tre giorni" {} and "the lamp was out" [not in the manuscript], and that is all.'
+    provider.script = panel(consulting("law"), lambda _: said.format("[non è nel manoscritto]"))
+    await chat.ask("Is it legal?")
+    assert (await chat.messages())[-1]["contributions"][0]["text"] == said.format("(non è nel manoscritto)")
+
+
 async def test_a_cut_off_answer_is_not_saved(chat, provider):
     provider.script = panel(consulting("law"), synthesis=Reply("Half an ans", finish="length"))
     assert (await chat.ask("È legale?")).outcome == "cut_off"

@@ -28,8 +28,10 @@ def render(title: str, messages: Sequence[Message], language: str, *, markdown: 
     blocks = [heading(1, title)]
     for message in messages:
         blocks.append(heading(2, words[message.role], message.status))
-        text = with_warnings(message.text, message.citations or (), language)
-        blocks.append(inert(text, _ANY_MARKUP if message.role == "user" else _ACTIVE))
+        if message.role == "user":
+            blocks.append(inert(message.text, _ANY_MARKUP))
+        else:
+            blocks.append(inert(with_warnings(message.text, message.citations or (), language), _ACTIVE))
         for opinion in message.contributions:
             blocks += [heading(3, opinion.name, opinion.status), inert(opinion.text, _ACTIVE)]
     return "\n\n".join(filter(None, blocks)) + "\n"
