@@ -89,7 +89,9 @@ async def test_the_bootstrap_token_ends_with_its_setting_and_the_api_tokens_made
         await gateway(public_url=url, **provider)
         assert [(await client.get("/session")).status_code for client in (first, browser)] == [401, 401]
     async with Author(url, webhook) as script:
-        expect(await script.get("/session"), 200)
+        user = (await script.read("/session"))["user"]
+    async with Author(await gateway(bootstrap_token="set-again"), "set-again") as back:
+        assert (await back.read("/session"))["user"] == user
 
 
 async def test_authentication_is_one_statement(db, author):
