@@ -76,6 +76,7 @@ async def test_an_incomplete_review_is_resumed_and_past_ones_are_kept(new_page, 
     await page.get_by_role("button", name="Riprendi").click()
     await expect(page.get_by_text("The counting stalls")).to_be_visible()
     await expect(page.get_by_role("alert")).to_have_count(0)
+    await expect(page.get_by_role("button", name="Mondo e revisioni · lab")).to_be_visible()
 
     await page.get_by_role("button", name="Schede precedenti").click()
     await page.get_by_role("menuitemcheckbox", checked=False).click()

@@ -5,7 +5,7 @@ import { api, unwrap } from "@/api/client";
 import { formatDuration, formatNumber } from "@/i18n";
 import { Dialog, IconButton, Loaded } from "@/ui";
 import type { Call } from "./state";
-import { t } from "./strings";
+import { scopeName, t } from "./strings";
 import { startOf, Timeline, toneOf, useEndOf } from "./Timeline";
 
 function useStoredCalls(runId: string, enabled = true) {
@@ -50,7 +50,7 @@ export function StatusLine({ runId, live }: { runId: string; live?: Call[] }) {
   if (!call) return null;
   const tokens = calls.reduce((sum, each) => sum + (each.input_tokens ?? 0) + (each.output_tokens ?? 0), 0);
   const parts = [
-    call.scope,
+    scopeName(call.scope),
     call.provider,
     call.fallback ? `${call.model} (${t.fallback})` : call.model,
     t.states[call.status],

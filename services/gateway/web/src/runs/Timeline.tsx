@@ -2,7 +2,7 @@ import { useEffect, useState } from "react";
 import { formatDuration, formatNumber, toDate } from "@/i18n";
 import { Badge, Button, type Tone } from "@/ui";
 import type { Call } from "./state";
-import { roleName, t } from "./strings";
+import { roleName, scopeName, t } from "./strings";
 
 const TONES: Record<string, Tone> = { running: "accent", completed: "good", failed: "bad", refused: "warn" };
 const LATEST = 60;
@@ -41,7 +41,7 @@ export function Timeline({ calls }: { calls: Call[] }) {
         {shown.map((call) => {
           const took = endOf(call) - startOf(call);
           const facts = [
-            call.scope,
+            scopeName(call.scope),
             !!call.input_tokens &&
               t.tokensInOut(formatNumber(call.input_tokens), formatNumber(call.output_tokens ?? 0)),
             !!call.first_text_ms && t.firstText(formatDuration(call.first_text_ms)),

@@ -4,5 +4,5 @@ export { ModelLink, RunError, SlowOnTrial, TrialNotice } from "./model";
 export { RunStatus, Waiting } from "./RunStatus";
 export { isOpen, type RunState } from "./state";
 export { PanelButton, StatusLine } from "./StatusLine";
-export { roleName } from "./strings";
+export { roleName, scopeName } from "./strings";
 export { useRun, type Run } from "./useRun";

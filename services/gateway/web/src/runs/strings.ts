@@ -7,6 +7,14 @@ export const t = strings({
     panel: "Model calls",
     openPanel: "Show the model calls",
     noCalls: "No model call is on record.",
+    scopes: {
+      chat: "Chat",
+      proofreading: "Proofreading",
+      rewriting: "Rewriting",
+      structure: "World and reviews",
+      chapter: "Drafting chapters",
+      transcription: "Dictation",
+    } as Names,
     fallback: "fallback",
     tokens: "tokens",
     tokensInOut: (read: string, written: string) => `${read} tokens read, ${written} written`,
@@ -56,6 +64,14 @@ export const t = strings({
     panel: "Chiamate ai modelli",
     openPanel: "Mostra le chiamate ai modelli",
     noCalls: "Non risulta nessuna chiamata a un modello.",
+    scopes: {
+      chat: "Chat",
+      proofreading: "Correzione",
+      rewriting: "Riscrittura",
+      structure: "Mondo e revisioni",
+      chapter: "Stesura di capitoli",
+      transcription: "Dettatura",
+    },
     fallback: "riserva",
     tokens: "token",
     tokensInOut: (read, written) => `${read} token letti, ${written} scritti`,
@@ -102,6 +118,8 @@ export const t = strings({
     },
   },
 });
+
+export const scopeName = (scope: string) => t.scopes[scope] ?? scope;
 
 /** Built-in roles are translated. A workspace's own specialist keeps the name that it was given. */
 export function roleName(role: string, given?: string | null): string {

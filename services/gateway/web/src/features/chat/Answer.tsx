@@ -7,7 +7,7 @@ import { Slot } from "@/shell";
 import { ModelText } from "@/text";
 import { Badge, Button, copyText, IconButton } from "@/ui";
 import type { Message } from "./api";
-import { citationMarks, withoutMarkers } from "./citations";
+import { citationMarks, withoutMarkers, withWarnings } from "./citations";
 import { Opinions } from "./Opinions";
 import { Reading, Shortfall } from "./Reading";
 import { selectedIn } from "./scenes";
@@ -40,7 +40,12 @@ export const Answer = memo(function Answer({ conversationId, message, latest, on
             {common.retry}
           </Button>
         )}
-        <IconButton small icon={Copy} label={t.copyAnswer} onClick={() => copyText(plain)} />
+        <IconButton
+          small
+          icon={Copy}
+          label={t.copyAnswer}
+          onClick={() => copyText(withoutMarkers(withWarnings(text, citations)))}
+        />
         <Slot
           name="chat.answer"
           novelId={novel.id}

@@ -85,6 +85,18 @@ const warning = () => (
   </Badge>
 );
 
+/** Where the warning on a quotation goes. */
+const pastClosingMark = (text: string, end: number) =>
+  end + (/^ ?(?:>>|["”»’'」“])/.exec(text.slice(end))?.[0].length ?? 0);
+
+/** For an answer that goes without its citations. */
+export function withWarnings(text: string, citations: Citation[] | null) {
+  const cuts = (citations ?? [])
+    .filter(({ kind, verified }) => kind === "quotation" && !verified)
+    .map(({ answer_end }) => pastClosingMark(text, toUtf16(text, answer_end)));
+  return [0, ...cuts].map((start, index) => text.slice(start, cuts[index])).join(` [${t.notInText}]`);
+}
+
 export const opinionMarks = (text: string): TextMark[] => [
   ...citationMarks(text, null),
   ...[...text.matchAll(WARNINGS)].map(({ 0: words, index }): TextMark => ({
@@ -106,10 +118,9 @@ export function citationMarks(text: string, citations: Citation[] | null): TextM
     const [start, end] = [toUtf16(text, citation.answer_start), toUtf16(text, citation.answer_end)];
     if (citation.verified || citation.kind === "marker")
       return { start, end, render: (piece, last) => draw(citation, piece, last) };
-    // The warning goes after the closing quotation mark.
     return {
       start,
-      end: /["”»’'」“]/.test(text.charAt(end)) ? end + 1 : end,
+      end: pastClosingMark(text, end),
       render: (piece, last) => (
         <>
           {draw(citation, piece, last)}

@@ -2,11 +2,12 @@ import { useQuery } from "@tanstack/react-query";
 import { useState } from "react";
 import { api, unwrap, type Schemas } from "@/api/client";
 import { formatDateTime } from "@/i18n";
+import { scopeName } from "@/runs";
 import { Badge, Button, Loaded, Notice, Section } from "@/ui";
 import { routesQuery, split } from "./api";
 import { Paged } from "./Paged";
 import { RouteDialog } from "./RouteDialog";
-import { scopeName, t } from "./strings";
+import { t } from "./strings";
 import "./operator.css";
 
 type Table = Schemas["RouteTable"];

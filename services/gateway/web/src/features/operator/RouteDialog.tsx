@@ -2,9 +2,10 @@ import { useMutation, useQuery } from "@tanstack/react-query";
 import { useId, useState } from "react";
 import { api, unwrap, type Schemas } from "@/api/client";
 import { common, formatDuration } from "@/i18n";
+import { scopeName } from "@/runs";
 import { Button, ErrorNotice, FormDialog, Notice, Select, TextField, toast } from "@/ui";
 import { modelsChanged, passed, split } from "./api";
-import { scopeName, t } from "./strings";
+import { t } from "./strings";
 
 type Target = ReturnType<typeof split>;
 type Providers = Schemas["ModelProvider"][];

@@ -3,9 +3,10 @@ import { ChartLine } from "lucide-react";
 import { useState } from "react";
 import { api, unwrap, type Schemas } from "@/api/client";
 import { formatDuration, formatNumber, language } from "@/i18n";
+import { scopeName } from "@/runs";
 import { EmptyState, Loaded, Notice, Section, Select, Tabs } from "@/ui";
 import { Chart, COLOURS } from "./Chart";
-import { scopeName, t } from "./strings";
+import { t } from "./strings";
 import "./operator.css";
 
 type Figures = Schemas["Figures"];

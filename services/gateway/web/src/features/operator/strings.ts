@@ -5,14 +5,6 @@ export const t = strings({
     models: "Models",
     modelsLead:
       "Each kind of work has a primary model and, if you wish, a fallback from another provider. A change applies within seconds; answers under way keep their model.",
-    scopes: {
-      chat: "Chat",
-      proofreading: "Proofreading",
-      rewriting: "Rewriting",
-      structure: "World and reviews",
-      chapter: "Drafting chapters",
-      transcription: "Dictation",
-    } as Record<string, string>,
     sources: {
       file: "From the routes file",
       keys: "From the keys at hand",
@@ -77,14 +69,6 @@ export const t = strings({
     models: "Modelli",
     modelsLead:
       "Ogni tipo di lavoro ha un modello principale e, se vuoi, una riserva di un altro fornitore. Una modifica vale in pochi secondi; le risposte in corso tengono il loro modello.",
-    scopes: {
-      chat: "Chat",
-      proofreading: "Correzione",
-      rewriting: "Riscrittura",
-      structure: "Mondo e revisioni",
-      chapter: "Stesura di capitoli",
-      transcription: "Dettatura",
-    },
     sources: {
       file: "Dal file dei modelli",
       keys: "Dalle chiavi disponibili",
@@ -145,5 +129,3 @@ export const t = strings({
     granted: (amount) => `Assegnati: ${formatNumber(amount)}`,
   },
 });
-
-export const scopeName = (scope: string) => t.scopes[scope] ?? scope;
