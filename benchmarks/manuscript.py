@@ -114,6 +114,11 @@ async def measure(stack, text):
         await meter.small("Move a chapter far", lambda n: author.patch(move, json={"position": n % 2 * 10**6}), 4)
         draft = {"file": ("draft.txt", text.replace(" very ", " most ").encode())}
         await meter.whole_book("Apply a draft that changes most scenes", author.post(f"{path}/draft", files=draft))
+        for old, new in (("Pierre", "Pyotr"), ("the", "ye")):
+            found = await meter.whole_book(f"Find “{old}”", author.get(f"{path}/matches?text={old}"))
+            order = {"text": old, "replacement": new, "revision": found.json()["revision"]}
+            name = f"Replace it {found.json()['total']:,} times"
+            await meter.whole_book(name, author.post(f"{path}/replacements", json=order))
         for kind in ("txt", "docx"):
             await meter.whole_book(f"Export {kind}", author.get(f"{path}/export?format={kind}"))
         await meter.whole_book("Delete", author.delete(path))

@@ -13,6 +13,7 @@ QUERIES = {
     "list_conversations": ["", "q=xylophone"],
     "list_runs": ["", "in_progress=true", "kind=review"],
     "search_novel": ["q=the+old+letter"],
+    "find_text": ["text=letter&whole_word=true", "text=the"],
     "list_entities": ["", "q=ann&limit=8"],
     "export_novel": ["format=md", "format=docx"],
     "get_usage": ["period=day", "period=month", "period=month&by=workspace"],

@@ -164,6 +164,9 @@ async def _accounts(api, db):
 
 async def deletions(api):
     archive = (await api.call("export_workspace")).content
+    # It leaves a new version of every scene, so it comes after whatever else would read them.
+    revision = (await api.call("find_text", query="text=the")).json()["revision"]
+    await api.time("replace_text", "in every scene", JOB, text="the", replacement="ye", revision=revision)
     await api.time("delete_conversation", "the longest")
     await api.time("delete_novel", "", JOB)
     await api.time("import_workspace", "", 2 * JOB, file=("all.roomy.zip", archive))

@@ -19,6 +19,7 @@ from roomy_gateway.novels import (
     cut_routes,
     draft_routes,
     queries,
+    replace_routes,
     scene_routes,
     suggestion_routes,
     tasks,
@@ -40,7 +41,7 @@ from roomy_gateway.shapes import Limit, Page, direct_reply, page
 from roomy_gateway.uploads import file_in, form_body
 
 router = APIRouter(tags=["novels"])
-for part in (text_routes, chapter_routes, scene_routes, cut_routes, suggestion_routes, draft_routes):
+for part in (text_routes, chapter_routes, scene_routes, cut_routes, suggestion_routes, draft_routes, replace_routes):
     router.include_router(part.router)
 
 _FILE_OR_TITLE = form_body()

@@ -36,6 +36,13 @@ def read_draft(items: Iterator[Any]) -> Iterator[object]:
     yield from planned
 
 
+def replace_in_book(items: Iterator[Any]) -> Iterator[object]:
+    """From the order and the stored chapters, to each scene that changes."""
+    from roomy_gateway.novels.replacing import rewrite
+
+    yield from rewrite(next(items), (scene for chapter in items for scene in chapter.scenes))
+
+
 def write_book(items: Iterator[Any]) -> Iterator[object]:
     """From the options and the stored chapters, to the file's size, then its bytes in pieces."""
     from roomy_gateway.documents.writing import write_manuscript

@@ -15,7 +15,7 @@ from roomy_core.tables.manuscript import scene_versions, scenes
 from roomy_core.tables.schema import now
 from roomy_core.world import recheck_evidence
 from roomy_gateway.novels import queries
-from roomy_gateway.novels.create import Writes, version_row
+from roomy_gateway.novels.create import Writes, run_in_batches, version_row
 from roomy_gateway.novels.history import MOST_VERSIONS, superfluous
 from roomy_gateway.novels.language import follow_language
 from roomy_gateway.novels.packed import PackedScene, check_words, pack_scene
@@ -35,6 +35,9 @@ _LONG_HISTORIES = (
     .having(sa.func.count() > sa.bindparam("most"))
 )
 _WORDS = select(scenes, sa.func.sum(scenes.c.words)).where(scenes.c.novel_id == sa.bindparam("novel"))
+_KEEP_AUTOSAVE = update(scene_versions).where(
+    scene_versions.c.id == sa.bindparam("version"), scene_versions.c.origin == "edit"
+)
 _FORGET = delete(scene_versions).where(scene_versions.c.id.in_(sa.bindparam("ids", expanding=True)))
 
 
@@ -80,6 +83,11 @@ async def make_official(
 async def keep_version(tx: Tx, version_id: str) -> None:
     """Call before storing a reference to a version, which then lasts as long as its scene."""
     await tx.run(update(scene_versions).filter_by(id=version_id).values(kept=True))
+
+
+async def keep_autosaves(tx: Tx, version_ids: list[str]) -> None:
+    """Spares those of these versions that the next edit would absorb."""
+    await run_in_batches(tx, _KEEP_AUTOSAVE, [{"version": version_id, "kept": True} for version_id in version_ids])
 
 
 def check_base(scene: Row, base_version_id: str | None) -> None:

@@ -624,6 +624,46 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/novels/{novel_id}/matches": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Find Text
+         * @description Where this literal text stands in the scenes, in reading order. Straight and curly apostrophes are alike.
+         */
+        get: operations["find_text"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/novels/{novel_id}/replacements": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Replace Text
+         * @description Replaces every match but those in `skip`, or none. 409 `novel_changed` if `revision` is out of date.
+         */
+        post: operations["replace_text"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/novels": {
         parameters: {
             query?: never;
@@ -4261,6 +4301,41 @@ export interface components {
             /** Title */
             title: string;
         };
+        /** Replaced */
+        Replaced: {
+            /** Revision */
+            revision: number;
+            /** Replaced */
+            replaced: number;
+            /** Scenes */
+            scenes: number;
+            /** Flagged Fact Ids */
+            flagged_fact_ids: string[];
+        };
+        /** Replacement */
+        Replacement: {
+            /** Text */
+            text: string;
+            /** Replacement */
+            replacement: string;
+            /**
+             * Match Case
+             * @default false
+             */
+            match_case?: boolean;
+            /**
+             * Whole Word
+             * @default false
+             */
+            whole_word?: boolean;
+            /**
+             * Revision
+             * @description That of the matches which the author saw.
+             */
+            revision: number;
+            /** Skip */
+            skip?: components["schemas"]["SkippedMatch"][];
+        };
         /** ResultPart */
         ResultPart: {
             /** Scene Id */
@@ -4904,6 +4979,13 @@ export interface components {
              */
             leading: components["schemas"]["Presence"][];
         };
+        /** SkippedMatch */
+        SkippedMatch: {
+            /** Scene Id */
+            scene_id: string;
+            /** Start */
+            start: number;
+        };
         /** Source */
         Source: {
             /** Title */
@@ -4992,6 +5074,34 @@ export interface components {
              * @default chat
              */
             scope?: string;
+        };
+        /** TextMatch */
+        TextMatch: {
+            /** Chapter Id */
+            chapter_id: string;
+            /** Scene Id */
+            scene_id: string;
+            /** Version Id */
+            version_id: string;
+            /** Start */
+            start: number;
+            /** End */
+            end: number;
+            /** Before */
+            before: string;
+            /** Text */
+            text: string;
+            /** After */
+            after: string;
+        };
+        /** TextMatches */
+        TextMatches: {
+            /** Revision */
+            revision: number;
+            /** Total */
+            total: number;
+            /** Items */
+            items: components["schemas"]["TextMatch"][];
         };
         /** Token */
         Token: {
@@ -6597,6 +6707,78 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["AppliedDraft"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    find_text: {
+        parameters: {
+            query: {
+                text: string;
+                match_case?: boolean;
+                whole_word?: boolean;
+                offset?: number;
+                limit?: number;
+            };
+            header?: never;
+            path: {
+                novel_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["TextMatches"];
+                };
+            };
+            /** @description An RFC 9457 problem */
+            default: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Problem"];
+                };
+            };
+        };
+    };
+    replace_text: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                novel_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Replacement"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Replaced"];
                 };
             };
             /** @description An RFC 9457 problem */

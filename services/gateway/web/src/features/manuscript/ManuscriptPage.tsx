@@ -1,6 +1,7 @@
 import { useIsMutating } from "@tanstack/react-query";
-import { FileX, X } from "lucide-react";
-import { useEffect, useState } from "react";
+import { FileX, Replace as ReplaceIcon, X } from "lucide-react";
+import { useEffect, useEffectEvent, useRef, useState } from "react";
+import { flushSync } from "react-dom";
 import { Link, Navigate, useLocation, useParams } from "react-router";
 import { chapterOfScene, chapterTitle, useNovel, type Novel } from "@/api/novels";
 import { common } from "@/i18n";
@@ -11,6 +12,7 @@ import { ChapterView } from "./ChapterView";
 import { Counts } from "./Counts";
 import { NovelMenu } from "./NovelMenu";
 import { Outline } from "./Outline";
+import { Replace } from "./Replace";
 import { SearchResults } from "./SearchResults";
 import { t } from "./strings";
 import { useStructure } from "./structure";
@@ -37,7 +39,31 @@ export default function ManuscriptPage() {
   const [outlineAt, setOutlineAt] = useState<string>();
   const chapter = chapterOfScene(novel, sceneId);
   const key = placeKey(novel);
+  const [replacing, setReplacing] = useState(false);
+  const side = useRef<HTMLElement>(null);
+  const opener = useRef<HTMLButtonElement>(null);
 
+  const onKey = useEffectEvent((event: KeyboardEvent) => {
+    // On a Mac ⌘H hides the window, and Ctrl+H deletes a letter.
+    const held = /Mac|iPad/.test(navigator.userAgent) ? event.metaKey && event.shiftKey : event.ctrlKey;
+    if (!held || event.altKey || event.key.toLowerCase() !== "h" || document.querySelector("dialog[open]")) return;
+    event.preventDefault();
+    flushSync(() => {
+      setReplacing(true);
+      setOutlineAt(visit);
+    });
+    side.current?.querySelector("input")?.focus();
+  });
+
+  function stopReplacing() {
+    flushSync(() => setReplacing(false));
+    opener.current?.focus();
+  }
+
+  useEffect(() => {
+    addEventListener("keydown", onKey);
+    return () => removeEventListener("keydown", onKey);
+  }, []);
   useTitle(chapter ? chapterTitle(chapter) : t.manuscript);
   useEffect(() => recover(novel.id), [novel.id]);
   useEffect(() => void (sceneId && localStorage.setItem(key, sceneId)), [key, sceneId]);
@@ -51,21 +77,33 @@ export default function ManuscriptPage() {
   );
   return (
     <div className={cx("ms", outlineAt === visit && "ms-browsing")}>
-      <aside className="ms-side">
-        <header className="row tight">
-          <SearchField
-            label={t.search}
-            value={query}
-            maxLength={500}
-            onChange={(event) => setQuery(event.target.value)}
-          />
-          <NovelMenu structure={structure} />
-          <IconButton className="phone-only" icon={X} label={common.close} onClick={() => setOutlineAt(undefined)} />
-        </header>
-        {query.trim() && sought ? (
-          <SearchResults query={sought} />
+      <aside ref={side} className="ms-side">
+        {replacing ? (
+          <Replace onClose={stopReplacing} />
         ) : (
-          <Outline open={chapter} sceneId={sceneId} structure={structure} />
+          <>
+            <header className="row tight">
+              <SearchField
+                label={t.search}
+                value={query}
+                maxLength={500}
+                onChange={(event) => setQuery(event.target.value)}
+              />
+              <IconButton ref={opener} icon={ReplaceIcon} label={t.replace} onClick={() => setReplacing(true)} />
+              <NovelMenu structure={structure} />
+              <IconButton
+                className="phone-only"
+                icon={X}
+                label={common.close}
+                onClick={() => setOutlineAt(undefined)}
+              />
+            </header>
+            {query.trim() && sought ? (
+              <SearchResults query={sought} />
+            ) : (
+              <Outline open={chapter} sceneId={sceneId} structure={structure} />
+            )}
+          </>
         )}
         <footer>
           <Counts of={novel} />

@@ -32,6 +32,7 @@ export default {
     it: {
       scene_changed: "La scena è cambiata da quando l’hai aperta: il testo più recente non è stato toccato.",
       novel_changed: "Il romanzo è cambiato dopo il confronto. Confronta di nuovo la stesura.",
+      replacement_too_large: "Una sostituzione può aggiungere al massimo 5 milioni di battute.",
       nothing_to_split: "Scegli un punto che abbia del testo sia prima sia dopo.",
       nothing_to_merge: "Prima non c’è nulla a cui unire.",
       version_not_found: "Questa versione non è più nella cronologia.",

@@ -92,6 +92,25 @@ export const t = strings({
     restore: "Restore this version",
     restored: "Restored. The text that it replaced is in the history.",
 
+    replace: "Find and replace",
+    closeReplace: "Close find and replace",
+    find: "Find",
+    replaceWith: "Replace with",
+    match_case: "Match case",
+    whole_word: "Whole words",
+    replaceHint: "In every scene. Titles, footnotes and the World stay as they are.",
+    matches: (count: number) => (count ? `${plural(count, "match", "matches")} in the novel` : "No matches"),
+    moreMatches: "Show more matches",
+    replaceThis: (passage: string) => `Replace in: ${passage}`,
+    replaceCount: (count: number) => (count ? `Replace ${plural(count, "match", "matches")}` : "Replace"),
+    eraseCount: (count: number) => `Delete ${plural(count, "match", "matches")}`,
+    replaced: (count: number, scenes: number) =>
+      count
+        ? `${plural(count, "replacement", "replacements")} in ${plural(scenes, "scene", "scenes")}. The old text is in the history.`
+        : "The text already reads that way.",
+    matchesChanged: "The text changed meanwhile, so nothing was replaced. Check the matches and try again.",
+    ticksReset: "A scene has changed since you unticked a match in it. Check its ticks.",
+
     cuts: "Cuts",
     noCuts: "Scenes that you delete, or that a new draft leaves out, are kept here.",
     putBack: "Put back",
@@ -213,6 +232,26 @@ export const t = strings({
     sameWords: "Le parole sono le stesse di adesso.",
     restore: "Ripristina questa versione",
     restored: "Ripristinata. Il testo sostituito è nella cronologia.",
+
+    replace: "Trova e sostituisci",
+    closeReplace: "Chiudi Trova e sostituisci",
+    find: "Trova",
+    replaceWith: "Sostituisci con",
+    match_case: "Maiuscole esatte",
+    whole_word: "Parole intere",
+    replaceHint: "In tutte le scene. Titoli, note e Mondo restano come sono.",
+    matches: (count) => (count ? `${plural(count, "occorrenza", "occorrenze")} nel romanzo` : "Nessuna occorrenza"),
+    moreMatches: "Mostra altre occorrenze",
+    replaceThis: (passage) => `Sostituisci in: ${passage}`,
+    replaceCount: (count) => (count ? `Sostituisci ${plural(count, "occorrenza", "occorrenze")}` : "Sostituisci"),
+    eraseCount: (count) => `Elimina ${plural(count, "occorrenza", "occorrenze")}`,
+    replaced: (count, scenes) =>
+      count
+        ? `${plural(count, "sostituzione", "sostituzioni")} in ${plural(scenes, "scena", "scene")}. Il testo di prima è nella cronologia.`
+        : "Il testo è già così.",
+    matchesChanged:
+      "Nel frattempo il testo è cambiato, perciò nulla è stato sostituito. Controlla le occorrenze e riprova.",
+    ticksReset: "Una scena è cambiata dopo che vi hai tolto una spunta. Ricontrolla le sue spunte.",
 
     cuts: "Tagli",
     noCuts: "Qui restano le scene che elimini o che una nuova stesura lascia fuori.",
