@@ -9,6 +9,7 @@ WEB := services/gateway/web
 BIN := .venv/bin
 APP := services/gateway/roomy_gateway/static/index.html
 MODULES := $(WEB)/node_modules/.package-lock.json
+IDENTITY := tests/accounts/identity_provider
 NPM := npm --prefix $(WEB)
 # The development pins cover every package, so they also serve as constraints for a smaller install.
 INSTALL := $(BIN)/uv pip install --quiet --compile-bytecode --python $(BIN)/python --constraint requirements-dev.txt
@@ -26,7 +27,7 @@ install: .venv/installed-$(EXTRAS) $(APP)
 run: install
 	@exec $(BIN)/roomy up $(ARGS)
 
-dev: .venv/installed-dev $(MODULES)
+dev: .venv/installed-dev $(MODULES) $(IDENTITY)/node_modules/.package-lock.json
 
 test: dev $(APP)
 	@scripts/install-test-programs
@@ -79,6 +80,9 @@ $(MODULES): $(WEB)/package-lock.json
 	@node -e 'process.exit(+(parseInt(process.versions.node) < 20))' 2>/dev/null \
 		|| { echo "Roomy's browser app is built with Node.js 20 or later. Install it." >&2; exit 1; }
 	$(NPM) ci --include=dev --no-audit --no-fund --loglevel=error
+
+$(IDENTITY)/node_modules/.package-lock.json: $(IDENTITY)/package-lock.json
+	npm --prefix $(IDENTITY) ci --ignore-scripts --no-audit --no-fund --loglevel=error
 
 $(APP): $(MODULES) $(shell find $(WEB)/src $(WEB)/public) $(wildcard $(WEB)/*.html $(WEB)/*.js $(WEB)/*.json)
 	$(NPM) run --silent build -- --logLevel warn

@@ -1,4 +1,4 @@
-"""A real OpenID provider on loopback."""
+"""A real OpenID provider on loopback. `make dev` installs it."""
 
 import socket
 import subprocess
@@ -13,8 +13,6 @@ FOLDER = Path(__file__).parents[1] / "accounts/identity_provider"
 @contextmanager
 def identity_provider(public_url):
     """Yields the settings of a gateway at that address that signs in through it."""
-    if not (FOLDER / "node_modules/oidc-provider").exists():
-        subprocess.run(["npm", "ci", "--ignore-scripts", "--no-audit", "--no-fund"], cwd=FOLDER, check=True)
     port = free_port()
 
     def listening():
