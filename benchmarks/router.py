@@ -59,8 +59,8 @@ async def router(url, kind, database_url=None, prompt=PROMPT):
         async def call(supervisor=False):
             options = SUPERVISOR if supervisor else {"name": "chat_synthesis", "show": True}
             request = Call(scope="chat", role="editor", messages=[Message(role="user", text=prompt)], **options)
-            began, arrivals = time.perf_counter(), []
             origin = Origin(workspace_id, new_id(), None)
+            began, arrivals = time.perf_counter(), []
             await client.generate(request, origin, lambda frame: frame.text and arrivals.append(time.perf_counter()))
             return arrivals[0] - began
 

@@ -33,6 +33,7 @@ class Generation:
         path, sent = path_and_body(prompt)
         reader, output = Reader(WIRES[target.provider.kind]), Output(self.request, self.schema)
         deadlines = Deadlines(target.provider, self.request.scope, prompt.stream)
+        del prompt  # Its decoded text would be held for as long as the reply streams.
         if target.provider.small_model:
             self.outbox.note_waiting("reading")
         try:

@@ -4,22 +4,22 @@ from hashlib import blake2b
 
 import orjson
 
-from roomy_core.proto.router_pb2 import GenerateRequest, Message
+from roomy_core.proto.router_pb2 import GenerateRequest
 from roomy_core.text import resource
 from roomy_router.calls.schemas import Schema
 from roomy_router.routes.sources import merged
 from roomy_router.routes.table import Choice, output_cap
 from roomy_router.wire import WIRES
-from roomy_router.wire.base import Prompt
+from roomy_router.wire.base import Message, Prompt
 from roomy_router.wire.failures import Failure
 
 
 def fit(request: GenerateRequest, schema: Schema | None, choice: Choice) -> Prompt:
     target = choice.target
     provider = target.provider
-    messages = [message for message in request.messages if message.text and not message.text.isspace()]
+    messages = [Message(m.role, text, m.cache) for m in request.messages if (text := m.text) and not text.isspace()]
     # Some servers drop the start of an oversized prompt in silence. Prose never has five characters to a token.
-    if sum(message.ByteSize() for message in messages) // 5 > target.window:
+    if sum(message.ByteSize() for message in request.messages) // 5 > target.window:
         raise Failure("context_overflow")
     if schema and provider.structured == "json":
         # Last, so that the cached prefix stays the same for every schema.

@@ -1,6 +1,8 @@
 """An attempt's span, and the processor that turns its start and end into frames for the LLM panel."""
 
+import asyncio
 import logging
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -8,7 +10,7 @@ from typing import Any
 
 from opentelemetry.context import Context
 from opentelemetry.sdk.trace import ReadableSpan, SpanProcessor
-from opentelemetry.trace import SpanKind, StatusCode, Tracer
+from opentelemetry.trace import Span, SpanKind, StatusCode, Tracer
 
 from roomy_core.proto import router_pb2
 from roomy_router.calls.attempt import Attempt
@@ -35,6 +37,7 @@ _PANEL_FIELDS = {
     "roomy.first_text_ms": "first_text_ms",
     "roomy.latency_ms": "latency_ms",
 }
+_AFTER_THE_REQUEST = 0.002
 _STANDARD_NAMES = {"gemini": "gcp.gemini", "mistral": "mistral_ai"}
 
 
@@ -52,16 +55,25 @@ class PanelProcessor(SpanProcessor):
 @contextmanager
 def traced(tracer: Tracer, parent: Context, attempt: Attempt) -> Iterator[None]:
     """Broken telemetry costs the span and nothing else."""
-    span = None
-    with _harmless():
-        operation = "transcription" if attempt.purpose.scope == "transcription" else "chat"
-        attributes = _at_start(attempt) | {"gen_ai.operation.name": operation}
-        span = tracer.start_span(f"{operation} {attempt.choice.target.model}", parent, SpanKind.CLIENT, attributes)
+    began, started = time.time_ns(), list[Span]()
+
+    def start() -> None:
+        with _harmless():
+            operation = "transcription" if attempt.purpose.scope == "transcription" else "chat"
+            attributes = _at_start(attempt) | {"gen_ai.operation.name": operation}
+            name = f"{operation} {attempt.choice.target.model}"
+            started.append(tracer.start_span(name, parent, SpanKind.CLIENT, attributes, start_time=began))
+
+    # The span is made while the provider thinks, so that the request does not wait for it.
+    timer = asyncio.get_running_loop().call_later(_AFTER_THE_REQUEST, start)
     try:
         yield
     finally:
-        with _harmless():
-            if span is not None:
+        timer.cancel()
+        if not started:
+            start()
+        for span in started:
+            with _harmless():
                 span.set_attributes(_at_end(attempt))
                 if attempt.status == "failed":
                     span.set_status(StatusCode.ERROR)
@@ -90,7 +102,7 @@ def _at_start(attempt: Attempt) -> dict[str, Any]:
         "roomy.role": purpose.role,
         "roomy.provider": target.provider.name,
         "roomy.fallback": attempt.choice.fallback,
-        "roomy.status": attempt.status,
+        "roomy.status": "running",
     }
 
 

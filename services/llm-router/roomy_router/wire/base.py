@@ -2,13 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
-from roomy_core.proto.router_pb2 import Message
 from roomy_router.routes.table import Choice
 
 Json = dict[str, Any]
 Finish = Literal["stop", "cut_off", "model_refused", "unreadable_reply", "provider_error"]
+
+
+class Message(NamedTuple):
+    """Not the request's own, which decodes its text again each time that it is read."""
+
+    role: str
+    text: str
+    cache: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -2,8 +2,7 @@
 
 from urllib.parse import quote
 
-from roomy_core.proto.router_pb2 import Message
-from roomy_router.wire.base import Finish, Json, Prompt, Reply, Usage, count, split_system
+from roomy_router.wire.base import Finish, Json, Message, Prompt, Reply, Usage, count, split_system
 from roomy_router.wire.failures import from_body
 
 _BLOCKS = ("SAFETY", "RECITATION", "BLOCKLIST", "PROHIBITED_CONTENT", "SPII", "LANGUAGE", "ESCALATION")

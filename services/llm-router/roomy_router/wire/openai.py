@@ -1,7 +1,17 @@
 """OpenAI's chat completions, which five hosted providers and most self-hosted servers speak."""
 
-from roomy_core.proto.router_pb2 import Message
-from roomy_router.wire.base import Finish, Json, Prompt, Reply, Usage, cache_marks, count, split_system, text_blocks
+from roomy_router.wire.base import (
+    Finish,
+    Json,
+    Message,
+    Prompt,
+    Reply,
+    Usage,
+    cache_marks,
+    count,
+    split_system,
+    text_blocks,
+)
 from roomy_router.wire.failures import from_body
 
 _FINISHES: dict[str, Finish] = {
