@@ -157,6 +157,9 @@ async def _store(db: Database, span: Span, attempts: int) -> None:
 async def forget_tallies(tx: Tx) -> None:
     """Drops those that may count a call of this transaction's workspace, before it is erased."""
     started = llm_calls.c.started_at
-    ((first, last),) = await tx.all(select(llm_calls, sa.func.min(started), sa.func.max(started)))
-    if first:
+    # Without the count, PostgreSQL looks for the two ends by walking every workspace's calls in order of time.
+    ((count, first, last),) = await tx.all(
+        select(llm_calls, sa.func.count(), sa.func.min(started), sa.func.max(started))
+    )
+    if count:
         await tx.run(delete(call_tallies).where(_stored.end > first, _stored.start <= last))
