@@ -37,12 +37,16 @@ async def editorial(run: Run) -> Save:
         return await store(tx, parts, status="stopped", **stopped) if stopped.get("text") else None
 
     run.on_stop = save_stopped
+    outcome: dict[str, Any] = {}
     try:
         outcome = {"parts": parts} | await _work_within_limits(desk)
     finally:
         # A stop wins however late it comes.
-        stopped["text"] = without_markup(run.shown).strip()
-        stopped["citations"] = await _quotations(desk, stopped["text"]) if desk.operation in _REPORTS else []
+        shown = stopped["text"] = without_markup(run.shown).strip()
+        if shown == outcome.get("text"):
+            stopped["citations"] = outcome["citations"]
+        else:
+            stopped["citations"] = await _quotations(desk, shown) if desk.operation in _REPORTS else []
     return lambda tx: store(tx, **outcome)
 
 
