@@ -1,11 +1,10 @@
 """A review as a file to keep. Whatever a model or an author wrote is text in it, never markup."""
 
-import tomllib
 from collections.abc import Iterator
 from typing import Any, Literal
 
 from roomy_core.reviews import ReviewedChapter, ReviewReport
-from roomy_core.text import resource
+from roomy_core.text import toml_resource
 from roomy_gateway.documents.blocks import one_line
 from roomy_gateway.documents.writers.markdown import plain_line
 from roomy_gateway.documents.writers.wordml import StyleId, WordDocument
@@ -29,7 +28,7 @@ def write_review(review: Review, report: ReviewReport, extension: Literal["md", 
 class _Letter:
     def __init__(self, review: Review, report: ReviewReport) -> None:
         self._review, self._report = review, report
-        wording = tomllib.loads(resource(__package__, "wording.toml"))
+        wording = toml_resource(__package__, "wording.toml")
         self._words: dict[str, Any] = wording.get(review.language, wording["en"])
 
     def blocks(self) -> Iterator[Block]:
